@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(structlab VERSION 0.1.0 LANGUAGES C CXX)
+
+option(STRUCTLAB_GUI "Build the viewer's window (needs Dear ImGui, GLFW, glad and libpng)" ON)
+option(STRUCTLAB_TESTS "Build the tests and benchmarks" ON)
+option(STRUCTLAB_PORTABLE "Do not use AVX2, even where the building machine has it" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+find_package(CUDAToolkit 13.0 REQUIRED)
+find_package(Elfutils REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(reproc++ REQUIRED)
+find_package(Catch2 3 REQUIRED)
+
+include(cmake/Targets.cmake)
+
+add_subdirectory(engine)

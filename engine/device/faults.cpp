@@ -1,0 +1,140 @@
+// Records faults. To say which pointer a bad address came from, it reads the code backwards from the access: PTX
+// gives nearly every value a register of its own, so the values on the way are still there, at no cost beforehand.
+#include <algorithm>
+#include <span>
+
+#include "device/warp.h"
+
+namespace structlab::device {
+namespace {
+
+constexpr int longest_walk = 64;
+
+class Walker {
+public:
+    Walker(Warp& warp, unsigned lane, Fault& fault) : warp_(warp), lane_(lane), fault_(fault) {}
+
+    void run(const Op& start) {
+        Frame* const faulting = warp_.frame;
+        at_ = &start;
+        slot_ = start.inputs[0];
+        for (int steps = 0; steps < longest_walk; ++steps) {
+            if (fault_.walk.empty() && slot_.width == 8) fault_.pointer = Address{warp_.get(slot_, lane_)};
+            if (slot_.bank != Bank::frame || !step_back()) break;
+        }
+        warp_.enter(*faulting);
+    }
+
+private:
+    [[nodiscard]] const Op* last_before(const Op* end, auto matches) const {
+        for (const Op* op = end; op != warp_.frame->routine->ops.data();) {
+            if (matches(*--op)) return op;
+        }
+        return nullptr;
+    }
+
+    [[nodiscard]] const Op* definition(Slot slot, const Op* before) const {
+        return last_before(before, [&](const Op& op) {
+            return std::ranges::any_of(std::span(op.outputs).first(op.output_count),
+                                       [&](Slot output) { return output.same_place(slot); });
+        });
+    }
+
+    // An index is scaled or widened on its way into a sum; a pointer is loaded, passed in or copied.
+    [[nodiscard]] bool looks_like_index(Slot slot, const Op* before) const {
+        if (slot.bank != Bank::frame) return !ranges::all.holds(warp_.get(slot, lane_));
+        const Op* op = definition(slot, before);
+        return op != nullptr && (op->role == Role::computes || op->role == Role::combines);
+    }
+
+    bool step_into_caller() {
+        const Frame& frame = *warp_.frame;
+        if (frame.caller == nullptr) return false;
+        const auto& parameters = frame.routine->parameters;
+        const auto found = std::ranges::find_if(parameters, [&](const Home& home) { return home.slot.same_place(slot_); });
+        const auto& arguments = frame.caller->routine->calls[frame.call->target].arguments;
+        const auto index = static_cast<std::size_t>(found - parameters.begin());
+        if (found == parameters.end() || index >= arguments.size() || arguments[index].in_stack) return false;
+        slot_ = arguments[index].slot;
+        at_ = frame.call;
+        warp_.enter(*frame.caller);
+        return true;
+    }
+
+    bool step_through_load(const Op& load) {
+        const std::uint64_t holder = warp_.get(load.inputs[0], lane_) + load.offset;
+        if (slot_.width != 8) return false;
+        if (!ranges::local.holds(holder)) {
+            const std::uint64_t part = load.outputs[0].same_place(slot_) ? 0 : 8;
+            fault_.walk.push_back({Address{holder + part}, Address{warp_.get(slot_, lane_)}});
+            slot_ = load.inputs[0];
+            return true;
+        }
+        at_ = last_before(&load, [&](const Op& op) {
+            return op.role == Role::stores && op.inputs[1].width == 8 && warp_.get(op.inputs[0], lane_) + op.offset == holder;
+        });
+        if (at_ != nullptr) slot_ = at_->inputs[1];
+        return at_ != nullptr;
+    }
+
+    bool step_back() {
+        const Op* op = definition(slot_, at_);
+        if (op == nullptr) return step_into_caller();
+        at_ = op;
+        if (op->role == Role::loads) return step_through_load(*op);
+        if (op->role != Role::copies && op->role != Role::adds) return false;
+        const bool second = op->role == Role::adds && looks_like_index(op->inputs[0], op);
+        slot_ = op->inputs[second ? 1 : 0];
+        return true;
+    }
+
+    Warp& warp_;
+    unsigned lane_;
+    Fault& fault_;
+    const Op* at_ = nullptr;
+    Slot slot_;
+};
+
+}  // namespace
+
+Position Warp::position(const Op& op) const {
+    if (op.position.line != 0) return op.position;
+    for (const Frame* inner = frame; inner->call != nullptr; inner = inner->caller) {
+        if (inner->call->position.line != 0) return inner->call->position;
+    }
+    return {};
+}
+
+Fault& Warp::note(FaultKind kind, const Op& op, unsigned lane, Address address) {
+    std::vector<Fault>& faults = grid->report.faults;
+    const auto [entry, is_new] = grid->fault_index.try_emplace({&op, kind}, faults.size());
+    if (is_new) {
+        Fault& fault = faults.emplace_back();
+        fault.kind = kind;
+        fault.address = address;
+        fault.position = position(op);
+        fault.thread = {special(Special::thread_x)[lane], special(Special::thread_y)[lane], special(Special::thread_z)[lane]};
+        fault.block = {special(Special::block_x)[lane], special(Special::block_y)[lane], special(Special::block_z)[lane]};
+        if (op.input_count > 0 && kind != FaultKind::undefined_use && kind <= FaultKind::bad_free) {
+            Walker(*this, lane, fault).run(op);
+        }
+    }
+    Fault& fault = faults[entry->second];
+    ++fault.count;
+    fault.highest = std::max(fault.highest, address);
+    return fault;
+}
+
+void Warp::stop(Fault& fault) const {
+    fault.fatal = true;
+    std::swap(fault, grid->report.faults.back());
+    throw LaunchEnded();
+}
+
+void Warp::stop(FaultKind kind, const Op& op, LaneMask lanes, std::string detail) {
+    Fault& fault = note(kind, op, first_lane(lanes), {});
+    fault.detail = std::move(detail);
+    stop(fault);
+}
+
+}  // namespace structlab::device

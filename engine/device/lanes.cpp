@@ -1,0 +1,39 @@
+#include "device/lanes.h"
+
+#include <cfenv>
+
+namespace structlab::device {
+namespace {
+
+void copy_predicate(Warp& warp, const Op& op, LaneMask lanes) {
+    warp.set_predicate(op.outputs[0], warp.predicate(op.inputs[0]), lanes);
+}
+
+}  // namespace
+
+void run_scalar(Warp& warp, const Op& op, LaneMask lanes) {
+    static constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+    const bool directed = op.rounding != Rounding::nearest;
+    if (directed) std::fesetround(modes[static_cast<std::size_t>(op.rounding)]);
+    for_each_lane(lanes, [&](unsigned lane) {
+        Values values{};
+        for (unsigned index = 0; index < op.input_count; ++index) values[index] = warp.get(op.inputs[index], lane);
+        warp.set(op.outputs[0], lane, op.scalar(op, values));
+    });
+    if (directed) std::fesetround(FE_TONEAREST);
+}
+
+void use_copy(Decoder& decoder) {
+    Op& op = decoder.op();
+    op.role = Role::copies;
+    if (op.inputs[0].width != op.outputs[0].width) {
+        op.role = Role::combines;
+        use_scalar(decoder, [](const Op&, const Values& in) { return in[0]; });
+    } else if (op.outputs[0].width == 0) {
+        op.run = copy_predicate;
+    } else {
+        op.run = op.outputs[0].width == 4 ? map_lanes<identity<std::uint32_t>> : map_lanes<identity<std::uint64_t>>;
+    }
+}
+
+}  // namespace structlab::device

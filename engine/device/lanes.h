@@ -1,0 +1,118 @@
+// Building blocks for instruction handlers. `map_lanes` turns a scalar function into a loop that the compiler
+// vectorises; `run_scalar` serves rare instructions with one shared, slower loop.
+#pragma once
+
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "device/decoder.h"
+#include "device/warp.h"
+
+namespace structlab::device {
+
+template <class Value>
+using Stored = std::conditional_t<(sizeof(Value) < 4), std::uint32_t, Value>;
+
+template <class Value>
+void commit(Value* target, const std::array<Value, warp_size>& values, LaneMask lanes) {
+    if (lanes == all_lanes) {
+        for (unsigned lane = 0; lane < warp_size; ++lane) target[lane] = values[lane];
+        return;
+    }
+    using Bits = std::conditional_t<sizeof(Value) == 8, std::uint64_t, std::uint32_t>;
+    for (Bits lane = 0; lane < warp_size; ++lane) {
+        const Bits keep = (Bits{lanes} >> lane & 1) - 1;
+        target[lane] = std::bit_cast<Value>((std::bit_cast<Bits>(target[lane]) & keep) |
+                                            (std::bit_cast<Bits>(values[lane]) & ~keep));
+    }
+}
+
+template <auto Function, class Result, class... Sources, std::size_t... Index>
+void map_with(Warp& warp, const Op& op, LaneMask lanes, Result (* /*function*/)(Sources...),
+              std::index_sequence<Index...> /*indices*/) {
+    const std::tuple sources{warp.lanes_of<const Stored<Sources>>(op.inputs[Index])...};
+    std::array<Stored<Result>, warp_size> results;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        results[lane] = static_cast<Stored<Result>>(Function(static_cast<Sources>(std::get<Index>(sources)[lane])...));
+    }
+    commit(warp.lanes_of<Stored<Result>>(op.outputs[0]), results, lanes);
+}
+
+template <class Result, class... Sources>
+constexpr auto indices_of(Result (* /*function*/)(Sources...)) {
+    return std::index_sequence_for<Sources...>{};
+}
+
+// The function also meets the leftovers in inactive lanes, so it must be harmless for any input.
+template <auto Function>
+void map_lanes(Warp& warp, const Op& op, LaneMask lanes) {
+    map_with<Function>(warp, op, lanes, Function, indices_of(Function));
+}
+
+template <class Result, class... Sources>
+void check_widths(const Op& op, Result (* /*function*/)(Sources...)) {
+    std::size_t index = 0;
+    const bool fits = ((op.inputs[index++].width == sizeof(Stored<Sources>)) && ...);
+    if (!fits || op.outputs[0].width != sizeof(Stored<Result>)) throw UnsupportedForm();
+}
+
+template <auto Function>
+void use_vector(Decoder& decoder) {
+    check_widths(decoder.op(), Function);
+    decoder.op().run = map_lanes<Function>;
+}
+
+void run_scalar(Warp& warp, const Op& op, LaneMask lanes);
+
+inline void use_scalar(Decoder& decoder, Scalar function) {
+    decoder.op().scalar = function;
+    decoder.op().run = run_scalar;
+}
+
+// Calls `choose.template operator()<T>()` with the C++ type of a 16, 32 or 64-bit PTX type, ignoring its sign.
+template <class Choose>
+void with_unsigned(ptx::Type type, Choose choose) {
+    switch (type.bytes) {
+        case 2: return choose.template operator()<std::uint16_t>();
+        case 4: return choose.template operator()<std::uint32_t>();
+        case 8: return choose.template operator()<std::uint64_t>();
+        default: throw UnsupportedForm();
+    }
+}
+
+template <class Choose>
+void with_integer(ptx::Type type, Choose choose) {
+    with_unsigned(type, [&]<class Unsigned>() {
+        if (type.is_signed()) return choose.template operator()<std::make_signed_t<Unsigned>>();
+        return choose.template operator()<Unsigned>();
+    });
+}
+
+template <class Choose>
+void with_real(ptx::Type type, Choose choose) {
+    if (type.bytes == 4) return choose.template operator()<float>();
+    return choose.template operator()<double>();
+}
+
+// The low bytes of a value, extended as its type asks.
+inline std::uint64_t extend(std::uint64_t bits, ptx::Type type) {
+    const unsigned unused = 64 - type.bit_count();
+    if (type.is_signed()) return static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << unused) >> unused);
+    return bits << unused >> unused;
+}
+
+template <class Value>
+Value identity(Value value) {
+    return value;
+}
+
+// Integer sums wrap; the narrow types would otherwise be promoted to int and overflow.
+template <class Value>
+Value wrapping_add(Value a, Value b) {
+    return static_cast<Value>(a + b);
+}
+
+void use_copy(Decoder& decoder);
+
+}  // namespace structlab::device

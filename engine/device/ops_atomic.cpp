@@ -1,0 +1,84 @@
+// Atomic operations, applied in lane order.
+#include "device/access.h"
+#include "device/lanes.h"
+#include "device/reals.h"
+
+namespace structlab::device {
+namespace {
+
+enum Operation : std::uint8_t { add, minimum, maximum, increment, decrement, both, either, differ, exchange, swap_if };
+
+std::uint64_t sum(const Op& op, std::uint64_t old, std::uint64_t operand, bool flushes) {
+    if (op.type.is_integer()) return old + operand;
+    if (op.type.is_half()) {
+        const auto part = [&](unsigned shift) {
+            return std::uint64_t{to_half(from_half(old >> shift) + from_half(operand >> shift))} << shift;
+        };
+        return part(0) | part(16);
+    }
+    if (op.type.bytes == 8) return write_real(op, read_real<double>(op, old) + read_real<double>(op, operand));
+    const auto a = read_real<float>(op, old);
+    const auto b = read_real<float>(op, operand);
+    return write_real(op, flushes ? flush(flush(a) + flush(b)) : a + b);
+}
+
+std::uint64_t updated(const Op& op, std::uint64_t old, std::uint64_t operand, std::uint64_t replacement, bool flushes) {
+    const bool is_less =
+        op.type.is_signed() ? static_cast<std::int64_t>(operand) < static_cast<std::int64_t>(old) : operand < old;
+    switch (op.variant) {
+        case add: return sum(op, old, operand, flushes);
+        case minimum: return is_less ? operand : old;
+        case maximum: return is_less ? old : operand;
+        case increment: return old >= operand ? 0 : old + 1;
+        case decrement: return old == 0 || old > operand ? operand : old - 1;
+        case both: return old & operand;
+        case either: return old | operand;
+        case differ: return old ^ operand;
+        case exchange: return operand;
+        default: return old == operand ? replacement : old;
+    }
+}
+
+void run_atomic(Warp& warp, const Op& op, LaneMask lanes) {
+    warp.polled = true;
+    for_each_lane(lanes, [&](unsigned lane) {
+        const Address address{warp.get(op.inputs[0], lane) + op.offset};
+        std::uint64_t value = 0;
+        const auto bytes = std::as_writable_bytes(std::span(&value, 1)).first(op.type.bytes);
+        const Address origin = read_lane(warp, op, lane, address, bytes);
+        if (origin != Address{} && op.variant != exchange) {
+            warp.note(FaultKind::undefined_use, op, lane, origin).region = warp.grid->machine.memory.nearest(origin);
+        }
+        const std::uint64_t old = extend(value, op.type);
+        // Single-precision sums flush subnormal numbers in global memory, and keep them in shared memory.
+        value = updated(op, old, extend(warp.get(op.inputs[1], lane), op.type),
+                        op.input_count > 2 ? warp.get(op.inputs[2], lane) : 0, !ranges::shared.holds(raw(address)));
+        write_lane(warp, op, lane, address, bytes);
+        if (op.output_count > 0) warp.set(op.outputs[0], lane, old);
+    });
+}
+
+template <bool Returns>
+void decode_atomic(Decoder& decoder) {
+    Op& op = decoder.op();
+    op.type = decoder.type();
+    if (op.type.bytes == 0) throw UnsupportedForm();
+    op.variant = decoder.require({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
+    decoder.allow({"relaxed", "acquire", "release", "acq_rel", "cta", "gpu", "sys", "noftz"});
+    std::size_t next = 0;
+    if (Returns) decoder.output(decoder.operand(next++), op.type);
+    decoder.address(decoder.operand(next++), decoder.space());
+    decoder.input(decoder.operand(next++), op.type);
+    if (op.variant == swap_if) decoder.input(decoder.operand(next), op.type);
+    op.role = Role::updates;
+    op.run = run_atomic;
+}
+
+}  // namespace
+
+void add_atomic_rules(Rules& rules) {
+    rules[{"atom", Family::any}] = decode_atomic<true>;
+    rules[{"red", Family::any}] = decode_atomic<false>;
+}
+
+}  // namespace structlab::device

@@ -1,0 +1,275 @@
+// Loads and stores. The common cases, where all active lanes stay inside one live region or share a stack address,
+// are checked for the whole warp at once; anything else goes lane by lane through access.h.
+#include <algorithm>
+
+#include "device/access.h"
+#include "device/lanes.h"
+#include "device/taint.h"
+
+namespace structlab::device {
+namespace {
+
+using Offsets = std::array<std::uint32_t, warp_size>;
+
+struct Plan {
+    Offsets offsets;  // an inactive lane repeats the first active one
+    std::uint32_t low;
+    std::uint32_t high;  // the highest offset, not the end of its access
+    bool contiguous;
+};
+
+std::uint32_t access_size(const Op& op) {
+    return op.type.bytes * (op.role == Role::loads ? op.output_count : op.input_count - 1U);
+}
+
+template <class Base>
+bool plan_from(const Base* bases, std::uint64_t bias, std::uint32_t size, LaneMask lanes, Plan& plan) {
+    std::array<Base, warp_size> masked;
+    if (lanes != all_lanes) {
+        masked.fill(bases[first_lane(lanes)]);
+        commit(masked.data(), *reinterpret_cast<const std::array<Base, warp_size>*>(bases), lanes);
+        bases = masked.data();
+    }
+    std::uint64_t all_bits = 0;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        const std::uint64_t offset = bases[lane] + bias;
+        all_bits |= offset;
+        plan.offsets[lane] = static_cast<std::uint32_t>(offset);
+    }
+    std::uint32_t low = ~0U;
+    std::uint32_t high = 0;
+    std::uint32_t gaps = 0;
+    const std::uint32_t start = plan.offsets[0];
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        low = std::min(low, plan.offsets[lane]);
+        high = std::max(high, plan.offsets[lane]);
+        gaps |= plan.offsets[lane] ^ (start + lane * size);
+    }
+    plan.low = low;
+    plan.high = high;
+    plan.contiguous = gaps == 0 && low == start;
+    return all_bits >> 32 == 0 && (all_bits & (size - 1)) == 0;
+}
+
+// False unless every lane's address is aligned and within 4 GiB above `origin`.
+bool make_plan(const Warp& warp, const Op& op, LaneMask lanes, std::uint64_t origin, Plan& plan) {
+    const Slot base = op.inputs[0];
+    const std::uint32_t size = access_size(op);
+    if ((origin & (size - 1)) != 0) return false;
+    if (base.width == 8) return plan_from(warp.lanes_of<std::uint64_t>(base), op.offset - origin, size, lanes, plan);
+    return plan_from(warp.lanes_of<std::uint32_t>(base), op.offset - origin, size, lanes, plan);
+}
+
+Address address_in_lane(const Warp& warp, const Op& op, unsigned lane) {
+    return Address{warp.get(op.inputs[0], lane) + op.offset};
+}
+
+Region* plan_region(Warp& warp, const Op& op, LaneMask lanes, Address lead, Plan& plan) {
+    Region* region = op.site.region;
+    if (region == nullptr || !region->holds(lead, 1)) region = warp.grid->machine.memory.find(lead);
+    if (region == nullptr || !make_plan(warp, op, lanes, raw(region->base), plan)) return nullptr;
+    const std::uint64_t end = std::uint64_t{plan.high} + access_size(op);
+    if (end > region->usable_size) return nullptr;
+    touch(warp, op, *region, plan.low, end);
+    return region;
+}
+
+// The row of the interleaved stacks that every lane addresses, or null.
+std::uint32_t* plan_stack(Warp& warp, const Op& op, LaneMask lanes, Plan& plan) {
+    if (warp.tainted || !make_plan(warp, op, lanes, ranges::local.start, plan) || plan.low != plan.high) return nullptr;
+    if (std::uint64_t{plan.high} + access_size(op) > warp.frame->stack_end()) return nullptr;
+    return &warp.stack[std::size_t{plan.low} / 4 * warp_size];
+}
+
+void load_lane_by_lane(Warp& warp, const Op& op, LaneMask lanes) {
+    for_each_lane(lanes, [&](unsigned lane) {
+        std::array<std::byte, 32> bytes{};
+        const Address origin = read_lane(warp, op, lane, address_in_lane(warp, op, lane), {bytes.data(), access_size(op)});
+        warp.tainted |= origin != Address{};
+        for (std::size_t part = 0; part < op.output_count; ++part) {
+            std::uint64_t value = 0;
+            std::memcpy(&value, &bytes[part * op.type.bytes], op.type.bytes);
+            warp.set(op.outputs[part], lane, extend(value, op.type));
+            if (origin != Address{}) set_taint(*warp.frame, op.outputs[part], {all_lanes, origin}, 1U << lane);
+        }
+    });
+}
+
+void store_lane_by_lane(Warp& warp, const Op& op, LaneMask lanes) {
+    Taint taint = taint_of(*warp.frame, op.inputs[1]);
+    for (unsigned index = 2; index < op.input_count; ++index) taint.lanes &= taint_of(*warp.frame, op.inputs[index]).lanes;
+    for_each_lane(lanes, [&](unsigned lane) {
+        std::array<std::byte, 32> bytes{};
+        for (std::size_t part = 0; part + 1 < op.input_count; ++part) {
+            const std::uint64_t value = warp.get(op.inputs[part + 1], lane);
+            std::memcpy(&bytes[part * op.type.bytes], &value, op.type.bytes);
+        }
+        write_lane(warp, op, lane, address_in_lane(warp, op, lane), {bytes.data(), access_size(op)},
+                   (taint.lanes >> lane & 1) != 0 ? taint.origin : Address{});
+    });
+}
+
+bool reads_only_written(const Region& region, const Plan& plan, std::uint32_t size) {
+    if (region.shadow.all_defined()) return true;
+    if (plan.contiguous) return region.shadow.count_undefined(plan.low, std::uint64_t{size} * warp_size) == 0;
+    return std::ranges::all_of(plan.offsets,
+                               [&](std::uint32_t offset) { return region.shadow.count_undefined(offset, size) < size; });
+}
+
+template <class Value, class Register>
+void load(Warp& warp, const Op& op, LaneMask lanes) {
+    const Address lead = address_in_lane(warp, op, first_lane(lanes));
+    Plan plan;
+    std::array<Register, warp_size> values;
+    if (ranges::local.holds(raw(lead))) {
+        const std::uint32_t* row = op.output_count == 1 ? plan_stack(warp, op, lanes, plan) : nullptr;
+        if (row == nullptr) return load_lane_by_lane(warp, op, lanes);
+        const unsigned shift = plan.low % 4 * 8;
+        for (unsigned lane = 0; lane < warp_size; ++lane) {
+            if constexpr (sizeof(Value) == 8) {
+                values[lane] = std::uint64_t{row[lane + warp_size]} << 32 | row[lane];
+            } else {
+                values[lane] = static_cast<Register>(static_cast<Value>(row[lane] >> shift));
+            }
+        }
+        return commit(warp.lanes_of<Register>(op.outputs[0]), values, lanes);
+    }
+    warp.polled |= op.variant != 0;
+    const Region* region = plan_region(warp, op, lanes, lead, plan);
+    if (region == nullptr || !reads_only_written(*region, plan, access_size(op))) {
+        return load_lane_by_lane(warp, op, lanes);
+    }
+    for (std::size_t part = 0; part < op.output_count; ++part) {
+        const std::byte* start = region->bytes + part * sizeof(Value);
+        const auto at = [&](std::uint32_t offset) { return reinterpret_cast<const Value*>(start + offset); };
+        if (plan.contiguous && op.output_count == 1) {
+            std::copy_n(at(plan.low), warp_size, values.begin());
+        } else if (plan.low == plan.high) {
+            values.fill(static_cast<Register>(*at(plan.low)));
+        } else {
+            for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = static_cast<Register>(*at(plan.offsets[lane]));
+        }
+        commit(warp.lanes_of<Register>(op.outputs[part]), values, lanes);
+    }
+}
+
+template <class Register>
+void store_words(std::uint32_t* row, const Register* values, unsigned shift, LaneMask lanes) {
+    Offsets words;
+    for (unsigned lane = 0; lane < warp_size; ++lane) words[lane] = static_cast<std::uint32_t>(values[lane] >> shift);
+    commit(row, words, lanes);
+}
+
+template <class Value, class Register>
+void store(Warp& warp, const Op& op, LaneMask lanes) {
+    const Address lead = address_in_lane(warp, op, first_lane(lanes));
+    Plan plan;
+    if (ranges::local.holds(raw(lead))) {
+        std::uint32_t* row = op.input_count == 2 && sizeof(Value) >= 4 ? plan_stack(warp, op, lanes, plan) : nullptr;
+        if (row == nullptr) return store_lane_by_lane(warp, op, lanes);
+        store_words(row, warp.lanes_of<Register>(op.inputs[1]), 0, lanes);
+        if (sizeof(Value) == 8) store_words(row + warp_size, warp.lanes_of<Register>(op.inputs[1]), 32, lanes);
+        return;
+    }
+    Region* region = warp.tainted ? nullptr : plan_region(warp, op, lanes, lead, plan);
+    if (region == nullptr || region->kind == RegionKind::constant) return store_lane_by_lane(warp, op, lanes);
+    warp.grid->memory_changed = true;
+    for (std::size_t part = 0; part + 1 < op.input_count; ++part) {
+        const auto* values = warp.lanes_of<const Register>(op.inputs[part + 1]);
+        std::byte* start = region->bytes + part * sizeof(Value);
+        const auto at = [&](std::uint32_t offset) { return reinterpret_cast<Value*>(start + offset); };
+        if (plan.contiguous && op.input_count == 2) {
+            std::copy_n(values, warp_size, at(plan.low));
+        } else {
+            for_each_lane(lanes, [&](unsigned lane) { *at(plan.offsets[lane]) = static_cast<Value>(values[lane]); });
+        }
+    }
+    if (region->shadow.all_defined()) return;
+    const std::uint64_t size = access_size(op);
+    if (plan.contiguous) return region->shadow.set(plan.low, size * warp_size, true);
+    for_each_lane(lanes, [&](unsigned lane) { region->shadow.set(plan.offsets[lane], size, true); });
+}
+
+template <bool Loads, class Value>
+Handler handler_for(std::span<const Slot> registers) {
+    const auto all_have = [&](unsigned width) {
+        return std::ranges::all_of(registers, [&](Slot slot) { return slot.width == width; });
+    };
+    if (all_have(8)) return Loads ? load<Value, std::uint64_t> : store<Value, std::uint64_t>;
+    if constexpr (sizeof(Value) < 8) {
+        if (all_have(4)) return Loads ? load<Value, std::uint32_t> : store<Value, std::uint32_t>;
+    }
+    return Loads ? load_lane_by_lane : store_lane_by_lane;
+}
+
+template <bool Loads>
+Handler handler_for(ptx::Type type, std::span<const Slot> registers) {
+    Handler handler = nullptr;
+    const auto choose = [&]<class T>() { handler = handler_for<Loads, T>(registers); };
+    if (type.bytes == 1 && type.is_signed()) {
+        choose.template operator()<std::int8_t>();
+    } else if (type.bytes == 1) {
+        choose.template operator()<std::uint8_t>();
+    } else {
+        with_integer(type, choose);
+    }
+    return handler;
+}
+
+// A scalar parameter of a device function lives in a slot, so reading or writing it is a move.
+template <bool Loads>
+bool decode_slot_parameter(Decoder& decoder, const ptx::Operand& place, const ptx::Operand& value) {
+    if (place.items.empty() || place.items[0].kind != ptx::Operand::Kind::variable) return false;
+    const Home& home = decoder.home(place.items[0]);
+    if (home.in_stack || home.size == 0) return false;
+    Op& op = decoder.op();
+    if (!value.items.empty() || (!Loads && place.value != 0)) throw UnsupportedForm();
+    if (Loads) {
+        decoder.output(value, op.type);
+        decoder.input(home.slot);
+    } else {
+        op.outputs[op.output_count++] = home.slot;
+        decoder.input(value, op.type);
+    }
+    use_copy(decoder);
+    if (Loads && (op.type.bytes < op.outputs[0].width || place.value != 0)) {
+        op.role = Role::combines;
+        op.offset = place.value % 8;
+        use_scalar(decoder, [](const Op& self, const Values& in) { return extend(in[0] >> (8 * self.offset), self.type); });
+    }
+    return true;
+}
+
+template <bool Loads>
+void decode_access(Decoder& decoder) {
+    Op& op = decoder.op();
+    op.type = decoder.type();
+    const ptx::Space space = decoder.space();
+    op.variant = decoder.which({"volatile", "relaxed", "acquire"}) ? 1 : 0;
+    decoder.allow_all();  // the rest are cache and ordering hints, and one warp at a time is always coherent
+    const ptx::Operand& place = decoder.operand(Loads ? 1 : 0);
+    const ptx::Operand& value = decoder.operand(Loads ? 0 : 1);
+    if (space == ptx::Space::parameter && decode_slot_parameter<Loads>(decoder, place, value)) return;
+    decoder.address(place, space);
+    for (const ptx::Operand& item : value.items.empty() ? std::span(&value, 1) : std::span(value.items)) {
+        if (Loads) decoder.output(item, op.type);
+        if (!Loads) decoder.input(item, op.type);
+    }
+    op.role = Loads ? Role::loads : Role::stores;
+    if (!std::has_single_bit(access_size(op))) throw UnsupportedForm();
+    op.run = handler_for<Loads>(op.type, Loads ? std::span(op.outputs).first(op.output_count)
+                                               : std::span(op.inputs).subspan(1, op.input_count - 1U));
+}
+
+}  // namespace
+
+void add_memory_rules(Rules& rules) {
+    rules[{"ld", Family::any}] = decode_access<true>;
+    rules[{"ldu", Family::any}] = decode_access<true>;
+    rules[{"st", Family::any}] = decode_access<false>;
+    for (const std::string_view hint : {"prefetch", "prefetchu", "membar", "fence"}) {
+        rules[{hint, Family::any}] = [](Decoder& decoder) { decoder.allow_all(); };
+    }
+}
+
+}  // namespace structlab::device

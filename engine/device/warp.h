@@ -1,0 +1,160 @@
+// The state of a running launch. A warp's lanes may be in different places, even in different functions: each group
+// of lanes that shares a frame and a next op is a Strand, and strands merge when they meet again.
+#pragma once
+
+#include <bit>
+#include <cstring>
+#include <deque>
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "device/code.h"
+#include "device/launch.h"
+
+namespace structlab::device {
+
+// The lanes of a slot that hold never-written data, and where the first of them was read.
+struct Taint {
+    LaneMask lanes = 0;
+    Address origin{};
+};
+
+struct Frame {
+    Routine* routine = nullptr;
+    Frame* caller = nullptr;
+    const Op* call = nullptr;
+    std::uint32_t depth = 0;
+    std::uint32_t stack_start = 0;
+    LaneMask lanes = 0;  // those that have not returned yet
+    std::vector<Row> rows;
+    std::vector<Taint> taints;  // by row; empty until needed
+
+    [[nodiscard]] std::byte* bytes() { return reinterpret_cast<std::byte*>(rows.data()); }
+    [[nodiscard]] std::uint32_t stack_end() const { return stack_start + routine->stack_bytes; }
+};
+
+struct Strand {
+    enum class State : std::uint8_t { ready, yielded, at_barrier, at_collective };
+    Frame* frame = nullptr;
+    const Op* next = nullptr;
+    LaneMask lanes = 0;
+    State state = State::ready;
+    std::uint32_t barrier = 0;
+};
+
+struct Barrier {
+    std::uint32_t arrived = 0;
+    std::uint32_t expected = 0;  // 0 for every thread that has not exited
+    std::uint32_t true_count = 0;
+};
+
+struct Block;
+
+// Thrown once a fatal fault is in the report.
+struct LaunchEnded : std::exception {};
+
+struct Grid {
+    Machine& machine;
+    Program& program;
+    const Launch& launch;
+    Report report{};
+    std::vector<const Op*> sites{};
+    std::map<std::pair<const Op*, const Region*>, std::size_t> touch_index{};
+    std::map<std::pair<const Op*, FaultKind>, std::size_t> fault_index{};
+    std::deque<Frame> frames{};
+    std::unordered_map<const Routine*, std::vector<Frame*>> spare_frames{};
+    bool memory_changed = false;
+    bool polled = false;  // a warp yielded in what may be a spin loop
+
+    // Adds what the op's site has gathered to the report.
+    void close_site(const Op& op);
+};
+
+struct Warp {
+    Grid* grid = nullptr;
+    Block* block = nullptr;
+    std::array<std::byte*, 3> banks{};
+    Frame* frame = nullptr;
+    std::vector<Strand> strands;
+    LaneMask live = 0;
+    bool started = false;
+    bool tainted = false;  // never-written data has been loaded, so every op must track it
+    bool polled = false;   // an atomic or volatile access since the last yield: possibly a spin loop
+    std::uint32_t loop_count = 0;
+    std::array<Row, static_cast<std::size_t>(Special::count) * 4> specials{};
+    // The 32 stacks, interleaved by 32-bit word, so that the same variable of all lanes lies side by side.
+    std::vector<std::uint32_t> stack;
+    std::unordered_map<std::uint32_t, Taint> stack_taints;  // by word
+
+    template <class Value>
+    [[nodiscard]] Value* lanes_of(Slot slot) const {
+        return reinterpret_cast<Value*>(banks[static_cast<std::size_t>(slot.bank)] + slot.offset);
+    }
+    [[nodiscard]] LaneMask predicate(Slot slot) const {
+        return slot.negated ? ~*lanes_of<LaneMask>(slot) : *lanes_of<LaneMask>(slot);
+    }
+    void set_predicate(Slot slot, LaneMask values, LaneMask lanes) const {
+        LaneMask& stored = *lanes_of<LaneMask>(slot);
+        stored = (stored & ~lanes) | (values & lanes);
+    }
+    [[nodiscard]] std::uint64_t get(Slot slot, unsigned lane) const {
+        if (slot.width == 0) return predicate(slot) >> lane & 1;
+        return slot.width == 4 ? lanes_of<std::uint32_t>(slot)[lane] : lanes_of<std::uint64_t>(slot)[lane];
+    }
+    void set(Slot slot, unsigned lane, std::uint64_t value) const {
+        if (slot.width == 0) set_predicate(slot, (value & 1) != 0 ? all_lanes : 0, 1U << lane);
+        if (slot.width == 4) lanes_of<std::uint32_t>(slot)[lane] = static_cast<std::uint32_t>(value);
+        if (slot.width == 8) lanes_of<std::uint64_t>(slot)[lane] = value;
+    }
+    [[nodiscard]] std::uint32_t* special(Special which) {
+        return reinterpret_cast<std::uint32_t*>(specials.data()) + static_cast<std::size_t>(which) * warp_size;
+    }
+    [[nodiscard]] std::byte& stack_byte(std::uint64_t offset, unsigned lane) {
+        return reinterpret_cast<std::byte*>(&stack[offset / 4 * warp_size + lane])[offset % 4];
+    }
+    void enter(Frame& next) {
+        frame = &next;
+        banks[static_cast<std::size_t>(Bank::frame)] = next.bytes();
+        banks[static_cast<std::size_t>(Bank::constants)] = reinterpret_cast<std::byte*>(next.routine->constants.data());
+    }
+
+    // The innermost line of the user's own on the current call stack.
+    [[nodiscard]] Position position(const Op& op) const;
+    // Counts the fault against its op. The first of each op and kind keeps its thread and its walk.
+    Fault& note(FaultKind kind, const Op& op, unsigned lane, Address address);
+    // Ends the launch with a fault that `note` returned.
+    [[noreturn]] void stop(Fault& fault) const;
+    [[noreturn]] void stop(FaultKind kind, const Op& op, LaneMask lanes, std::string detail = {});
+};
+
+struct Block {
+    std::vector<Warp> warps;
+    std::vector<std::byte> shared_bytes;
+    std::array<Barrier, 16> barriers{};
+    std::uint32_t live_threads = 0;
+};
+
+inline unsigned first_lane(LaneMask lanes) { return static_cast<unsigned>(std::countr_zero(lanes)); }
+
+template <class Visit>
+void for_each_lane(LaneMask lanes, Visit visit) {
+    for (; lanes != 0; lanes &= lanes - 1) visit(first_lane(lanes));
+}
+
+// Runs the warp until it has finished, waits for others, or has had its turn. False if nothing could run.
+bool run_warp(Warp& warp);
+
+Frame& open_frame(Warp& warp, Routine& routine, Frame* caller, const Op* call, LaneMask lanes);
+// These change the warp's strands. The strand given has been taken off the list.
+void call_function(Warp& warp, const Strand& strand);
+void leave_function(Warp& warp, const Strand& strand);
+void exit_threads(Warp& warp, const Strand& strand);
+void arrive_at_barrier(Warp& warp, Strand strand);
+void release_barriers(Block& block);
+// Performs the collective at once if all its members are among the lanes.
+bool try_collective(Warp& warp, const Op& op, LaneMask lanes);
+// Performs every collective whose members are all waiting. False if there was none.
+bool release_collectives(Warp& warp);
+
+}  // namespace structlab::device

@@ -1,0 +1,115 @@
+// A PTX module as plain data. Names that are local to a function (registers, variables, labels) are already resolved
+// to indices, so a consumer never deals with PTX's nested scopes.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace structlab::ptx {
+
+struct ParseError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+enum class Space : std::uint8_t { generic, global, constant, shared, local, parameter };
+
+struct Type {
+    enum class Kind : std::uint8_t { bits, unsigned_integer, signed_integer, real, half, half_pair, predicate };
+    Kind kind = Kind::bits;
+    std::uint8_t bytes = 0;  // 0 for a predicate
+
+    [[nodiscard]] bool is_signed() const { return kind == Kind::signed_integer; }
+    [[nodiscard]] bool is_integer() const { return kind <= Kind::signed_integer; }
+    [[nodiscard]] bool is_half() const { return kind == Kind::half || kind == Kind::half_pair; }
+    [[nodiscard]] unsigned bit_count() const { return bytes * 8U; }
+};
+
+// Both take a modifier without its dot, such as "u32" or "shared".
+std::optional<Type> type_named(std::string_view name);
+std::optional<Space> space_named(std::string_view name);
+
+struct Operand {
+    enum class Kind : std::uint8_t {
+        none,      // also the sink, `_`
+        reg,       // Function::registers[index]
+        variable,  // Function::variables[index]
+        label,     // Function::instructions[index]
+        name,      // a module-level symbol or a special register
+        integer,
+        real32,   // `value` holds the bits
+        real64,   // `value` holds the bits
+        address,  // [items[0] + value]
+        group     // {a, b}, (a, b), a|b or a list of branch targets
+    };
+    Kind kind = Kind::none;
+    bool negated = false;
+    std::uint32_t index = 0;
+    std::uint64_t value = 0;  // a literal, or the offset added to a name, variable or address
+    std::string name;
+    std::vector<Operand> items;
+};
+
+struct Location {
+    std::uint32_t file = 0;
+    std::uint32_t line = 0;
+};
+
+struct Instruction {
+    std::string opcode;
+    std::vector<std::string> modifiers;
+    Operand guard;
+    std::vector<Operand> operands;
+    Location location;
+    Location inlined_at;
+};
+
+// A place in an initialiser that holds the address of a symbol, or one byte of it.
+struct Relocation {
+    std::uint64_t offset = 0;
+    std::string symbol;
+    std::uint64_t addend = 0;
+    std::uint8_t bytes = 8;
+    std::uint8_t shift = 0;
+};
+
+struct Variable {
+    std::string name;
+    Space space = Space::global;
+    Type type;
+    std::uint64_t size = 0;
+    std::uint64_t alignment = 1;
+    bool is_array = false;
+    bool is_extern = false;
+    bool is_managed = false;
+    std::vector<std::uint8_t> initial_bytes;  // may be shorter than `size`: the rest is zero
+    std::vector<Relocation> relocations;
+};
+
+struct Function {
+    std::string name;
+    bool is_kernel = false;
+    bool has_body = false;
+    std::uint64_t max_threads = 0;  // from __launch_bounds__, or 0
+    std::vector<Variable> variables;
+    std::vector<std::uint32_t> parameters;  // indices into `variables`
+    std::vector<std::uint32_t> results;
+    std::vector<Type> registers;
+    std::vector<Instruction> instructions;
+};
+
+struct Module {
+    std::vector<Variable> variables;
+    std::vector<Function> functions;
+    std::map<std::uint32_t, std::string> files;
+    std::map<std::string, std::vector<std::uint8_t>> sections;  // DWARF; references to labels read as zero
+};
+
+// Throws ParseError, which names the line of the text.
+Module parse(std::string_view text);
+
+}  // namespace structlab::ptx
