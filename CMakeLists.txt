@@ -28,4 +28,11 @@ find_package(Catch2 3 REQUIRED)
 
 include(cmake/Targets.cmake)
 
+if(STRUCTLAB_TESTS)
+    enable_testing()
+endif()
+
 add_subdirectory(engine)
+add_subdirectory(viewer)
+add_subdirectory(cli)
+add_subdirectory(lessons)

@@ -4,9 +4,9 @@ target_compile_options(structlab_options INTERFACE
     $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers>)
 target_include_directories(structlab_options INTERFACE "${PROJECT_SOURCE_DIR}/engine" "${PROJECT_SOURCE_DIR}")
 
-# structlab_library(NAME FOLDER [DEPENDENCY...]): a static library of all the sources in one folder.
+# structlab_library(NAME FOLDER [DEPENDENCY...]): a static library of all the sources under one folder.
 function(structlab_library name folder)
-    file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
     add_library(structlab_${name} STATIC ${sources})
     target_link_libraries(structlab_${name} PUBLIC structlab_options ${ARGN})
 endfunction()

@@ -1,0 +1,48 @@
+structlab_library(ptx ptx)
+
+structlab_library(device device structlab_ptx)
+# Slots are bytes read as whichever type an instruction names, and each PTX operation must round exactly once.
+target_compile_options(structlab_device PRIVATE -O3 -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math)
+if(NOT STRUCTLAB_PORTABLE)
+    include(CheckCXXSourceRuns)
+    check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"x86-64-v3\"); }" STRUCTLAB_HAS_AVX2)
+    if(STRUCTLAB_HAS_AVX2)
+        target_compile_options(structlab_device PRIVATE -march=x86-64-v3)
+    endif()
+endif()
+
+structlab_library(trace trace nlohmann_json::nlohmann_json)
+structlab_library(debuginfo debuginfo structlab_trace Elfutils::dw)
+
+# Objects rather than an archive: nothing of ours refers to the hooks that the program calls.
+file(GLOB sources CONFIGURE_DEPENDS recorder/*.cpp)
+add_library(structlab_recorder OBJECT ${sources})
+target_link_libraries(structlab_recorder PUBLIC structlab_debuginfo structlab_ptx fmt::fmt)
+target_compile_options(structlab_recorder PRIVATE -fno-omit-frame-pointer -fno-semantic-interposition)
+
+include("${PROJECT_SOURCE_DIR}/cmake/RuntimeTables.cmake")
+
+# A stand-in for libcudart.so.13. Programs find one or the other by their library path.
+function(structlab_runtime name folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_library(structlab_${name} SHARED ${sources} "${runtime_tables}/error_words.inc")
+    target_include_directories(structlab_${name} PRIVATE "${runtime_tables}")
+    target_link_libraries(structlab_${name} PRIVATE structlab_recorder CUDA::toolkit ${ARGN})
+    set(exports "${CMAKE_CURRENT_SOURCE_DIR}/recorder/exports.map")
+    target_link_options(structlab_${name} PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,defs LINKER:-z,now)
+    set_target_properties(structlab_${name} PROPERTIES OUTPUT_NAME structlab-runtime LINK_DEPENDS "${exports}"
+        LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/structlab/${name}")
+endfunction()
+
+structlab_runtime(virtual runtime structlab_device)
+
+structlab_library(toolchain toolchain structlab_trace reproc++ fmt::fmt)
+set_property(SOURCE toolchain/installation.cpp PROPERTY COMPILE_DEFINITIONS
+    STRUCTLAB_BUILT_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}" STRUCTLAB_BUILT_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
+    STRUCTLAB_BUILT_CUDART="${CUDA_cudart_LIBRARY}" STRUCTLAB_BUILT_COURSE="${PROJECT_SOURCE_DIR}")
+structlab_library(analysis analysis structlab_trace fmt::fmt)
+structlab_library(course course structlab_analysis structlab_toolchain tomlplusplus::tomlplusplus)
+
+file(GLOB sources CONFIGURE_DEPENDS judge/*.cpp "${PROJECT_SOURCE_DIR}/exercises/*/criteria.cpp")
+add_executable(structlab-judge ${sources})
+target_link_libraries(structlab-judge PRIVATE structlab_course Catch2::Catch2)

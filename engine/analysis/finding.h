@@ -1,0 +1,66 @@
+// What analysis concludes. A finding is one mistake: where it was made, where it showed, and the way between.
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis/model.h"
+#include "analysis/source_text.h"
+
+namespace structlab::analysis {
+
+enum class Severity : std::uint8_t { error, warning, note };
+
+struct Beat {
+    Line at;
+    std::string text;  // a whole sentence
+    StepIndex step = 0;
+};
+
+// What a picture should point at.
+struct Focus {
+    Place pointer;  // the pointer that was used wrongly
+    Place target;   // the byte that it reached, or that was at fault; it may lie outside its object
+    std::string label;
+};
+
+struct Finding {
+    std::string code;  // listed in docs/findings.md
+    Severity severity = Severity::error;
+    std::string message;
+    std::string path;
+    Line cause;
+    Line symptom;
+    std::vector<Beat> story;
+    std::string fix;
+    std::string lesson;
+    std::string on_hardware;         // set when a real GPU would probably hide the mistake
+    std::vector<Beat> consequences;  // other findings that follow from this one
+
+    StepIndex step = 0;  // where it shows
+    Time time = 0;
+    Focus focus;
+    std::set<const Object*> subjects;  // a later finding about one of these follows from this one
+    bool follows_any_error = false;    // it is what one expects after something else went wrong
+    bool explains_later_errors = false;
+};
+
+enum class Status : std::uint8_t { clean, findings, compile_error, unsupported, limit };
+
+// A run and all that was made of it. The terminal, the viewer and the grader all start from this.
+struct Analysis {
+    explicit Analysis(trace::Trace recorded);
+
+    trace::Trace trace;
+    SourceText source;
+    Model model;
+    std::vector<Finding> findings;  // root cause first
+    Status status = Status::clean;
+};
+
+const char* name_of(Severity severity);
+const char* name_of(Status status);
+
+}  // namespace structlab::analysis

@@ -1,0 +1,83 @@
+#include "analysis/report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace structlab::analysis {
+namespace {
+
+constexpr std::size_t text_width = 100;
+constexpr std::size_t widest_excerpt = 160;
+
+class Writer {
+public:
+    Writer(const Analysis& analysis, const ReportStyle& style) : analysis_(analysis), style_(style) {}
+
+    std::string write(const Finding& finding) {
+        constexpr std::array colours{"1;31", "1;35", "1;36"};
+        text_ = fmt::format("{} {} {} [{}]\n", painted(place(finding.cause) + ":", "1"), painted(name_of(finding.severity) + std::string(":"), colours[static_cast<std::size_t>(finding.severity)]),
+                            painted(finding.message, "1"), finding.code);
+        if (std::ranges::count(finding.story, finding.cause, &Beat::at) == 0) excerpt(finding.cause, true);
+        for (std::size_t index = 0; index < finding.story.size(); ++index) {
+            const Beat& beat = finding.story[index];
+            paragraph(finding.story.size() > 1 ? fmt::format("  {}. ", index + 1) : "  ", beat.text);
+            if (index + 1 == finding.story.size() || finding.story[index + 1].at != beat.at) excerpt(beat.at, beat.at == finding.cause);
+        }
+        const std::string picture = style_.pictures && finding.severity != Severity::note ? text_picture(analysis_, finding) : "";
+        if (!picture.empty()) text_ += "\n" + plain(picture) + "\n";
+        for (const Beat& beat : finding.consequences) paragraph("  then: ", fmt::format("{}: {}.", place(beat.at), beat.text));
+        paragraph("  on a real GPU: ", finding.on_hardware);
+        paragraph("  fix: ", finding.fix);
+        if (style_.has_lesson && style_.has_lesson(finding.lesson)) paragraph("  lesson: ", "structlab view " + finding.lesson);
+        return std::move(text_);
+    }
+
+private:
+    static std::string plain(std::string text) {
+        std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 127; }, '?');
+        return text;
+    }
+
+    [[nodiscard]] std::string painted(const std::string& text, const char* colour) const {
+        return style_.colour ? fmt::format("\033[{}m{}\033[0m", colour, plain(text)) : plain(text);
+    }
+
+    [[nodiscard]] std::string place(Line at) const {
+        const std::string& name = analysis_.trace.sources[at ? at.file : 0].name;
+        return at ? fmt::format("{}:{}", name, at.line) : name;
+    }
+
+    void excerpt(Line at, bool is_cause) {
+        if (!at) return;
+        const std::string line = fmt::format("   {} {:>4} | {}", is_cause ? '>' : ' ', at.line, analysis_.source.line(at).substr(0, widest_excerpt));
+        text_ += painted(line, is_cause ? "33" : "2") + "\n";
+    }
+
+    void paragraph(const std::string& lead, std::string_view rest) {
+        for (std::string start = lead; !rest.empty(); start.assign(std::min<std::size_t>(lead.size(), 7), ' ')) {
+            const std::size_t room = text_width - start.size();
+            const std::size_t cut = rest.size() <= room ? rest.size() : std::min(rest.rfind(' ', room), rest.size());
+            text_ += start + plain(std::string(rest.substr(0, cut))) + "\n";
+            rest.remove_prefix(std::min(cut + 1, rest.size()));
+        }
+    }
+
+    const Analysis& analysis_;
+    const ReportStyle& style_;
+    std::string text_;
+};
+
+}  // namespace
+
+std::string report_text(const Analysis& analysis, const Finding& finding, const ReportStyle& style) { return Writer(analysis, style).write(finding); }
+
+std::string report_text(const Analysis& analysis, const ReportStyle& style) {
+    std::string text;
+    for (const Finding& finding : analysis.findings) {
+        if (style.notes || finding.severity != Severity::note) text += (text.empty() ? "" : "\n") + report_text(analysis, finding, style);
+    }
+    return text;
+}
+
+}  // namespace structlab::analysis

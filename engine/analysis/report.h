@@ -1,0 +1,27 @@
+// Findings for a terminal and for other programs.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "analysis/finding.h"
+
+namespace structlab::analysis {
+
+struct ReportStyle {
+    bool colour = false;
+    bool pictures = true;
+    bool notes = true;
+    std::function<bool(const std::string&)> has_lesson;  // a lesson is offered only if this knows it
+};
+
+// Reads like a compiler's message: `file:line:` first. Control characters in the user's text are shown as `?`.
+std::string report_text(const Analysis& analysis, const Finding& finding, const ReportStyle& style);
+std::string report_text(const Analysis& analysis, const ReportStyle& style);
+// One object (docs/formats.md).
+std::string report_json(const Analysis& analysis);
+
+// The objects that a finding is about, as they were when it showed. Empty if there are none.
+std::string text_picture(const Analysis& analysis, const Finding& finding);
+
+}  // namespace structlab::analysis

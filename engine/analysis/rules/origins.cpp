@@ -1,0 +1,182 @@
+#include "analysis/rules/origins.h"
+
+namespace structlab::analysis {
+namespace {
+
+using trace::Writer;
+
+constexpr std::size_t longest_history = 32;
+constexpr std::size_t most_candidates = 2000;
+constexpr std::uint64_t farthest_index = 1 << 24;
+
+// Of the holdings that began before `time` and pass the test, the one that `score` likes best; the oldest of equals.
+template <class Score>
+const Holding* best_of(const std::vector<const Holding*>& holdings, Time time, Score score) {
+    const auto end = std::ranges::lower_bound(holdings, time, {}, &Holding::from);
+    const auto count = static_cast<std::size_t>(end - holdings.begin());
+    const Holding* best = nullptr;
+    int best_score = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+        if (index == most_candidates && count > 2 * most_candidates) index = count - most_candidates;
+        if (const int found = score(*holdings[index]); found > best_score) {
+            best = holdings[index];
+            best_score = found;
+        }
+    }
+    return best;
+}
+
+Line line_that_passed(const Inquiry& inquiry, const Link& link) {
+    const trace::Step& step = *inquiry.model.steps[link.step].step;
+    const bool is_new_parameter = link.place.object->birth->is_parameter && link.place.object->storage() == Storage::stack &&
+                                  link.place.object->born_step == link.step && !link.is(Writer::call);
+    return is_new_parameter && !step.callers.empty() ? step.callers.front() : link.at;
+}
+
+const Holding* source_of(const Inquiry& inquiry, const Link& link, std::uint64_t value) {
+    const Model& model = inquiry.model;
+    const Write& write = *link.write;
+    // A function's result is stored just after its own variables have gone.
+    const Time since = model.steps[write.step].begin;
+    const Object* target = model.object_at(value, model.steps[write.step].end);
+    const auto score = [&](const Holding& holding) {
+        const Object& holder = *holding.place.object;
+        if (holding.until < since || holding.place == link.place || holder.storage() == Storage::argument) return 0;
+        if (holder.is_device_only() && write->writer != Writer::kernel) return 0;
+        const int named = inquiry.source.mentions(link.at, inquiry.name(holding.place));
+        if (holding.value != value) return named >= 4 ? named : 0;
+        // Null is everywhere, and anyone may take the address of a variable afresh.
+        const bool needs_naming = target == nullptr || target->is_variable();
+        return named > 2 || !needs_naming ? 20 + named : 0;
+    };
+    return best_of(target != nullptr ? target->holders : model.holdings_of(value), write.time, score);
+}
+
+bool is_fresh(const Inquiry& inquiry, const Link& link, std::uint64_t value) {
+    const Object* target = inquiry.model.object_at(value, inquiry.model.steps[link.step].end);
+    return link.is(Writer::call) || link.is(Writer::initial) || link.is(Writer::fill) || (target != nullptr && target->born_step == link.step);
+}
+
+std::string side_of(const Object& object) {
+    if (object.storage() == Storage::constant) return "constant memory";
+    return object.is_device_only() ? "the device" : "the host";
+}
+
+std::string describe_link(const Inquiry& inquiry, const Link& link, const std::string& what, bool is_first) {
+    const Model& model = inquiry.model;
+    const Object& object = *link.place.object;
+    const std::string name = inquiry.name(link.place);
+    if (link.write == nullptr) return fmt::format("{} {}, and nothing was ever stored in {}.", object.is_variable() ? "declared" : "allocated", title_of(object), object.is_variable() && name == object.handle ? "it" : name);
+    if (object.storage() == Storage::argument) return fmt::format("passed {} to {} in {}.", is_first ? what : "it", object.birth->origin, name);
+    if (link.is(Writer::copy)) {
+        const Place from = model.place_at((*link.write)->source, link.write->time);
+        if (from && from.object->is_device_only() != object.is_device_only()) {
+            return fmt::format("copied the {} of {} to {}, so {} holds {}.", counted((*link.write)->size, "byte"),
+                               path_of(model, from, (*link.write)->size).text, side_of(object), name, is_first ? what : "the same address");
+        }
+    }
+    return is_first ? fmt::format("stored {} in {}.", what, name) : fmt::format("passed it on to {}.", name);
+}
+
+}  // namespace
+
+History history_of(const Inquiry& inquiry, Place pointer, Time time) {
+    const Model& model = inquiry.model;
+    History history;
+    while (pointer && history.size() < longest_history) {
+        const Write* write = model.last_write(pointer, time);
+        Link& link = history.emplace_back(Link{pointer, write, pointer.object->birth->at, pointer.object->born_step});
+        if (write == nullptr) break;
+        link.at = inquiry.line_of(*write);
+        link.step = write->step;
+        link.at = line_that_passed(inquiry, link);
+        const std::uint64_t value = model.read(pointer, sizeof(void*), time).bits;
+        if (is_fresh(inquiry, link, value)) break;
+        const Place copied = (*write)->source != 0 ? model.place_at((*write)->source + pointer.offset - (*write)->offset, write->time) : Place{};
+        if (copied && copied.object->is_alive(write->time)) {
+            pointer = copied;
+            time = write->time;
+        } else if (const Holding* holding = source_of(inquiry, link, value)) {
+            pointer = holding->place;
+            time = holding->from + 1;
+        } else {
+            break;
+        }
+    }
+    std::ranges::reverse(history);
+    return history;
+}
+
+Place pointer_behind(const Inquiry& inquiry, const Timed<trace::Fault>& fault) {
+    const Model& model = inquiry.model;
+    if (!fault->walk.empty()) {
+        const trace::Hop& hop = fault->walk.front();
+        const Place place = model.place_at(hop.holder, fault.time);
+        const bool is_plausible = hop.value == fault->pointer || fault->address - hop.value < farthest_index;
+        if (place && place.object->is_alive(fault.time) && is_plausible) return place;
+    }
+    const trace::Launch* launch = model.asking_step(fault.step).launch;
+    const auto score = [&](const Holding& holding) {
+        const Object& holder = *holding.place.object;
+        if (!holding.spans(fault.time) || holder.is_host_only()) return 0;
+        const bool is_argument = holder.storage() == Storage::argument;
+        if (is_argument && (launch == nullptr || std::ranges::count(launch->arguments, holder.birth->id) == 0)) return 0;
+        const bool was_read = is_argument || std::ranges::any_of(std::ranges::equal_range(model.touches, fault.step, {}, &Timed<trace::Touch>::step), [&](const auto& touch) {
+            return touch->object == holder.birth->id && touch->low <= holding.place.offset && holding.place.offset < touch->high;
+        });
+        return was_read ? 1 + inquiry.source.mentions(fault->at, inquiry.name(holding.place)) : 0;
+    };
+    const Holding* found = fault->pointer != 0 ? best_of(model.holdings_of(fault->pointer), fault.time, score) : nullptr;
+    const Object* target = fault->object != 0 ? model.object(fault->object) : model.object_at(fault->address, fault.time);
+    if (found == nullptr && target != nullptr) found = best_of(target->holders, fault.time, score);
+    if (found == nullptr && model.lead_of(fault->address, fault.time) == Lead::null) found = best_of(model.holdings_of(0), fault.time, score);
+    return found != nullptr ? found->place : Place{};
+}
+
+Place host_pointer_behind(const Inquiry& inquiry, std::uint64_t address, Line at, Time time) {
+    const Model& model = inquiry.model;
+    const Object* target = model.object_at(address, time);
+    const Lead lead = model.lead_of(address, time);
+    const auto score = [&](const Holding& holding) {
+        if (!holding.spans(time) || holding.place.object->is_device_only()) return 0;
+        const int named = inquiry.source.mentions(at, inquiry.name(holding.place));
+        if (target == nullptr && named == 0) return 0;
+        const bool is_own_frame = holding.place.object->birth->origin == model.steps[model.step_at(time)]->function;
+        return 1 + 4 * named + (holding.value == address ? 2 : 0) + (is_own_frame ? 1 : 0);
+    };
+    const Holding* found = best_of(target != nullptr ? target->holders : model.holdings_of(lead == Lead::null ? 0 : address), time, score);
+    if (found != nullptr || lead != Lead::unset) return found != nullptr ? found->place : Place{};
+    // A pointer that was never written has no holding.
+    Place best;
+    int best_score = 2;
+    for (const Object& object : model.objects) {
+        if (!object.is_alive(time) || !object.is_host_only()) continue;
+        for_each_leaf(model, object, 0, trace::captured_bytes, true, [&](const Leaf& leaf) {
+            const Place place{&object, leaf.offset};
+            if (model.read(place, sizeof(void*), time).state != Value::State::unwritten) return true;
+            if (const int named = inquiry.source.mentions(at, inquiry.name(place)); named > best_score) {
+                best = place;
+                best_score = named;
+            }
+            return true;
+        });
+    }
+    return best;
+}
+
+const Link* crossing_to_device(const History& history) {
+    const auto found = std::ranges::find_if(history, [](const Link& link) { return link.place.object->is_device_only() || link.place.object->storage() == Storage::managed; });
+    if (found != history.end()) return &*found;
+    return !history.empty() && !history.back().place.object->is_host_only() ? &history.back() : nullptr;
+}
+
+void tell_history(const Inquiry& inquiry, Finding& finding, const History& history, const std::string& what) {
+    for (std::size_t index = 0; index < history.size(); ++index) {
+        const Link& link = history[index];
+        const bool crosses = index > 0 && history[index - 1].place.object->is_device_only() != link.place.object->is_device_only();
+        const bool is_last = index + 1 == history.size() && link.place.object->storage() != Storage::stack;
+        if (link.at && (index == 0 || crosses || is_last)) inquiry.tell(finding, link.at, link.step, describe_link(inquiry, link, what, index == 0));
+    }
+}
+
+}  // namespace structlab::analysis

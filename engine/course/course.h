@@ -1,0 +1,74 @@
+// The lessons and exercises, read from their folders (docs/writing-a-lesson.md).
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "analysis/finding.h"
+#include "toolchain/request.h"
+
+namespace structlab::course {
+
+struct Choice {
+    std::string text;
+    std::string reply;
+    bool is_right = false;
+};
+
+// Attached to the nth step with this label (analysis/steps.h), so that editing the program does not move it.
+struct Caption {
+    bool in_fixed = false;
+    std::string step;
+    std::size_t nth = 1;
+    std::string text;
+};
+
+struct Lesson {
+    std::string id;
+    std::string title;
+    std::string chapter;
+    int number = 0;
+    std::string finding;
+    std::string situation;
+    std::string question;
+    std::vector<Choice> choices;
+    std::vector<Caption> captions;
+    std::string fix;
+    std::vector<std::string> other_fixes;
+    std::string on_real_gpu;
+    std::filesystem::path folder;
+
+    [[nodiscard]] std::filesystem::path program(bool fixed) const { return folder / (fixed ? "fixed.cu" : "broken.cu"); }
+    [[nodiscard]] toolchain::Request request(bool fixed) const;
+    // By step; empty where there is none.
+    [[nodiscard]] std::vector<std::string> captions_for(const analysis::Analysis& run, bool fixed) const;
+};
+
+struct Exercise {
+    std::string id;
+    std::string title;
+    int number = 0;
+    std::string task;
+    std::string starter_finding;  // why the starter fails
+    std::vector<std::string> hints;
+    std::string why_it_works;
+    std::filesystem::path starter;
+    std::filesystem::path driver;
+    std::filesystem::path solution;
+};
+
+struct Course {
+    std::vector<Lesson> lessons;  // both in course order
+    std::vector<Exercise> exercises;
+
+    [[nodiscard]] const Lesson* find_lesson(const std::string& id) const;
+    [[nodiscard]] const Exercise* find_exercise(const std::string& id) const;
+    // These throw toolchain::Error, which lists the ids that there are.
+    [[nodiscard]] const Lesson& lesson(const std::string& id) const;
+    [[nodiscard]] const Exercise& exercise(const std::string& id) const;
+};
+
+Course load_course(const std::filesystem::path& folder);
+
+}  // namespace structlab::course

@@ -1,0 +1,44 @@
+// The learner's own folder: copies of the exercises to edit, and their progress. Nothing here is ever overwritten
+// without a backup.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+
+#include "course/course.h"
+
+namespace structlab::course {
+
+struct Progress {
+    std::string lesson;  // where the learner left off
+    std::set<std::string> passed;
+    std::map<std::string, std::size_t> hints_shown;
+    std::map<std::string, std::size_t> predictions;  // the index of the choice
+};
+
+class Workspace {
+public:
+    // With no folder: STRUCTLAB_WORKSPACE, or structlab-workspace in the home folder. Makes nothing until it must.
+    explicit Workspace(const std::filesystem::path& folder = {});
+
+    // The learner's copy, made from the starter if there is none yet.
+    [[nodiscard]] std::filesystem::path file_of(const Exercise& exercise) const;
+    // Puts the starter back, and gives the backup's path.
+    [[nodiscard]] std::filesystem::path reset(const Exercise& exercise) const;
+    // Where the run of the exercise's last check is kept.
+    [[nodiscard]] std::filesystem::path trace_of(const Exercise& exercise) const;
+
+    [[nodiscard]] Progress progress() const;
+    // Safe against other running copies, and against being killed.
+    void update(const std::function<void(Progress&)>& change) const;
+    // The exercise of the current lesson unless it has been passed, then the first that has not, or else null.
+    [[nodiscard]] const Exercise* next_exercise(const Course& course) const;
+
+private:
+    std::filesystem::path folder_;
+};
+
+}  // namespace structlab::course

@@ -1,0 +1,51 @@
+// The device code's debug information, which nvcc writes as text sections in the PTX.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "debuginfo/type_table.h"
+#include "debuginfo/unit.h"
+
+namespace structlab::debuginfo {
+
+struct Declaration {
+    std::string name;
+    trace::TypeId type = 0;
+    trace::Line declared;
+};
+
+struct Kernel {
+    trace::Line declared;
+    std::vector<Declaration> parameters;  // empty when the code has no debug information
+};
+
+class DeviceProgram {
+public:
+    using Sections = std::map<std::string, std::vector<std::uint8_t>>;
+
+    DeviceProgram(const Sections& sections, const std::map<std::uint32_t, std::string>& files, TypeTable& types,
+                  const FileClassifier& classify);
+    ~DeviceProgram();
+    DeviceProgram(const DeviceProgram&) = delete;
+    DeviceProgram& operator=(const DeviceProgram&) = delete;
+
+    // Both take the name that the PTX uses.
+    Kernel kernel(const std::string& symbol);
+    Declaration variable(const std::string& symbol);
+
+private:
+    Declaration describe(Dwarf_Die entry);
+
+    TypeTable& types_;
+    std::map<std::uint64_t, std::uint32_t> user_files_;
+    std::vector<char> image_;
+    Elf* elf_;
+    Dwarf* dwarf_;
+    Unit unit_;
+    std::unordered_map<std::string, Dwarf_Die> by_symbol_;
+};
+
+}  // namespace structlab::debuginfo

@@ -1,0 +1,32 @@
+// Converts DWARF types to plain ones, each when it is first asked for. Qualifiers are dropped, and a typedef becomes
+// the type that it names unless its own name says more.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "debuginfo/unit.h"
+#include "trace/types.h"
+
+namespace structlab::debuginfo {
+
+class TypeTable {
+public:
+    // The type of a variable, member or parameter.
+    trace::TypeId type_of(const Unit& unit, Dwarf_Die entry);
+    // Every type that an entry of this list names is in the list too.
+    [[nodiscard]] const std::vector<trace::Type>& types() const { return types_; }
+
+private:
+    trace::TypeId convert(const Unit& unit, Dwarf_Die entry, const std::string& alias = {});
+    trace::TypeId convert_typedef(const Unit& unit, Dwarf_Die entry);
+    trace::TypeId convert_array(const Unit& unit, Dwarf_Die entry);
+    trace::TypeId convert_pointer(const Unit& unit, Dwarf_Die entry);
+    void add_fields(const Unit& unit, Dwarf_Die entry, trace::TypeId id);
+    trace::TypeId add(trace::Type type);
+
+    std::vector<trace::Type> types_{1};
+    std::map<std::pair<const Unit*, Dwarf_Off>, trace::TypeId> converted_;
+};
+
+}  // namespace structlab::debuginfo

@@ -1,0 +1,95 @@
+#include "debuginfo/unit.h"
+
+#include <dwarf.h>
+
+namespace structlab::debuginfo {
+namespace {
+
+constexpr int deepest_scope = 64;
+
+std::string text_of(Dwarf_Die entry, unsigned attribute) {
+    Dwarf_Attribute storage;
+    const char* text = dwarf_formstring(dwarf_attr_integrate(&entry, attribute, &storage));
+    return text != nullptr ? text : "";
+}
+
+bool is_named_scope(int tag) {
+    return tag == DW_TAG_namespace || tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+}
+
+}  // namespace
+
+std::string name_of(Dwarf_Die entry) { return text_of(entry, DW_AT_name); }
+
+std::string linkage_name_of(Dwarf_Die entry) {
+    for (const unsigned attribute : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name}) {
+        if (std::string name = text_of(entry, attribute); !name.empty()) return name;
+    }
+    return name_of(entry);
+}
+
+std::optional<std::uint64_t> number_of(Dwarf_Die entry, unsigned attribute) {
+    Dwarf_Attribute storage;
+    Dwarf_Word value = 0;
+    if (dwarf_formudata(dwarf_attr_integrate(&entry, attribute, &storage), &value) != 0) return std::nullopt;
+    return value;
+}
+
+std::optional<Dwarf_Die> reference_of(Dwarf_Die entry, unsigned attribute) {
+    Dwarf_Attribute storage;
+    Dwarf_Die target;
+    if (dwarf_formref_die(dwarf_attr_integrate(&entry, attribute, &storage), &target) == nullptr) return std::nullopt;
+    return target;
+}
+
+std::vector<Dwarf_Die> children_of(Dwarf_Die entry) {
+    std::vector<Dwarf_Die> children;
+    Dwarf_Die child;
+    for (int status = dwarf_child(&entry, &child); status == 0; status = dwarf_siblingof(&child, &child)) {
+        children.push_back(child);
+    }
+    return children;
+}
+
+Unit::Unit(Dwarf* dwarf, bool on_device, LineResolver resolve) : on_device_(on_device), resolve_(std::move(resolve)) {
+    Dwarf_CU* unit = nullptr;
+    Dwarf_Die root;
+    while (dwarf != nullptr && dwarf_get_units(dwarf, unit, &unit, nullptr, nullptr, &root, nullptr) == 0) {
+        index(root, false, 0);
+    }
+}
+
+void Unit::index(Dwarf_Die parent, bool in_function, int depth) {
+    const bool names_children = is_named_scope(dwarf_tag(&parent));
+    for (Dwarf_Die child : children_of(parent)) {
+        const int tag = dwarf_tag(&child);
+        if (names_children) scope_of_[dwarf_dieoffset(&child)] = parent;
+        if (tag == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_low_pc) != 0) functions_.push_back(child);
+        if (tag == DW_TAG_variable && !in_function && dwarf_hasattr(&child, DW_AT_location) != 0) variables_.push_back(child);
+        const bool holds_code = tag == DW_TAG_lexical_block || (tag == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_declaration) == 0);
+        if (depth < deepest_scope && (holds_code || is_named_scope(tag))) index(child, in_function || holds_code, depth + 1);
+    }
+}
+
+trace::Line Unit::declared(Dwarf_Die entry) const {
+    const auto file = number_of(entry, DW_AT_decl_file);
+    const auto line = number_of(entry, DW_AT_decl_line);
+    return file && line ? resolve_(entry, *file, static_cast<std::uint32_t>(*line)) : trace::Line{};
+}
+
+std::string Unit::qualified_name(Dwarf_Die entry) const {
+    std::string name = name_of(entry);
+    if (name.empty()) return name;
+    entry = reference_of(entry, DW_AT_specification).value_or(entry);
+    for (auto scope = scope_of_.find(dwarf_dieoffset(&entry)); scope != scope_of_.end();
+         scope = scope_of_.find(dwarf_dieoffset(&entry))) {
+        entry = scope->second;
+        const std::string part = name_of(entry);
+        // Versioning and anonymous namespaces are not part of the name that a programmer writes.
+        const bool hidden = dwarf_tag(&entry) == DW_TAG_namespace && (part.starts_with('_') || part.starts_with("THRUST_"));
+        if (!part.empty() && !hidden) name.insert(0, part + "::");
+    }
+    return name;
+}
+
+}  // namespace structlab::debuginfo

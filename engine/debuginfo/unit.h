@@ -1,0 +1,49 @@
+// One body of DWARF (the host program's, or the device code's), indexed once, with the helpers to read its entries.
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "trace/types.h"
+
+namespace structlab::debuginfo {
+
+// Gives the index of a source file that is the user's own, and nothing for a library's.
+using FileClassifier = std::function<std::optional<std::uint32_t>(const std::string&)>;
+// Gives the line for an entry's file number and line number.
+using LineResolver = std::function<trace::Line(Dwarf_Die& entry, std::uint64_t file, std::uint32_t line)>;
+
+class Unit {
+public:
+    Unit(Dwarf* dwarf, bool on_device, LineResolver resolve);
+
+    [[nodiscard]] bool on_device() const { return on_device_; }
+    [[nodiscard]] const std::vector<Dwarf_Die>& functions() const { return functions_; }  // those with code
+    [[nodiscard]] const std::vector<Dwarf_Die>& variables() const { return variables_; }  // outside functions
+    [[nodiscard]] trace::Line declared(Dwarf_Die entry) const;
+    // With its namespaces and classes.
+    [[nodiscard]] std::string qualified_name(Dwarf_Die entry) const;
+
+private:
+    void index(Dwarf_Die parent, bool in_function, int depth);
+
+    bool on_device_;
+    LineResolver resolve_;
+    std::vector<Dwarf_Die> functions_;
+    std::vector<Dwarf_Die> variables_;
+    std::unordered_map<Dwarf_Off, Dwarf_Die> scope_of_;
+};
+
+// These also look in the declaration that an entry completes.
+std::string name_of(Dwarf_Die entry);
+std::string linkage_name_of(Dwarf_Die entry);
+std::optional<std::uint64_t> number_of(Dwarf_Die entry, unsigned attribute);
+std::optional<Dwarf_Die> reference_of(Dwarf_Die entry, unsigned attribute);
+std::vector<Dwarf_Die> children_of(Dwarf_Die entry);
+
+}  // namespace structlab::debuginfo

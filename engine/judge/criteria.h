@@ -1,0 +1,63 @@
+// What an exercise's criteria.cpp is written with. A criterion is a Catch2 test case, tagged with the exercise's id
+// and its points: TEST_CASE("Gives the right results", "[shallow-copy][4 points]").
+#pragma once
+
+#include <catch2/catch_test_macros.hpp>
+#include <functional>
+#include <memory>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "analysis/finding.h"
+
+namespace structlab::judge {
+
+class Random {
+public:
+    explicit Random(std::uint64_t seed) : engine_(seed) {}
+    // Both ends are included. The same on every standard library.
+    int between(int low, int high) { return low + static_cast<int>(engine_() % static_cast<std::uint64_t>(high - low + 1)); }
+
+private:
+    std::mt19937_64 engine_;
+};
+
+// The driver reads `inputs` in order, and must write `expected`. Only the inputs reach the student's process.
+struct Problem {
+    std::vector<double> inputs;
+    std::vector<double> expected;
+
+    int give(int value) {
+        inputs.push_back(value);
+        return value;
+    }
+};
+
+struct Trial {
+    int size = 0;
+    Problem problem;
+    std::vector<double> results;
+    std::shared_ptr<const analysis::Analysis> run;
+};
+
+// Define one, at namespace scope, for each exercise. The answer is run once for each size.
+struct Trials {
+    Trials(const char* exercise, std::vector<int> sizes_to_try, std::function<Problem(Random&, int size)> make_problem);
+    std::vector<int> sizes;
+    std::function<Problem(Random&, int size)> make;
+};
+
+const std::vector<Trial>& trials();
+// Fails the criterion with words for the student, and makes this the run that they are shown.
+[[noreturn]] void fail(const Trial& trial, const std::string& message);
+
+void require_right_results();
+// The results must first appear in memory that a kernel wrote.
+void require_kernel_did_the_work();
+void require_no_findings();
+void require_no_leaks();
+void require_no_memory_that_both_reach();
+void require_kernel_reads(trace::Storage storage, const std::string& message);
+
+}  // namespace structlab::judge

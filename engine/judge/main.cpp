@@ -1,0 +1,134 @@
+// structlab-judge EXERCISE FILE DRIVER SEED DEVICE FOLDER: runs the answer, then the exercise's criteria on what came
+// of it, and leaves `verdict` and `trace` in FOLDER. `structlab check` is its only caller.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <catch2/catch_session.hpp>
+#include <catch2/catch_test_case_info.hpp>
+#include <catch2/reporters/catch_reporter_event_listener.hpp>
+#include <catch2/reporters/catch_reporter_registrars.hpp>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <utility>
+
+#include "course/verdict.h"
+#include "judge/criteria.h"
+#include "toolchain/files.h"
+#include "toolchain/installation.h"
+
+namespace structlab::judge {
+namespace {
+
+namespace fs = std::filesystem;
+using course::Outcome;
+
+constexpr std::uint64_t seconds_for_a_trial = 5;
+
+struct Judgement {
+    std::map<std::string, const Trials*> exercises;
+    std::vector<Trial> trials;
+    const Trial* shown = nullptr;
+    course::Verdict verdict;
+};
+
+Judgement& judgement() {
+    static Judgement state;
+    return state;
+}
+
+class Listener : public Catch::EventListenerBase {
+public:
+    using EventListenerBase::EventListenerBase;
+
+    void testCaseStarting(const Catch::TestCaseInfo& test) override {
+        course::Criterion& criterion = judgement().verdict.criteria.emplace_back(course::Criterion{.name = test.name, .passed = true});
+        for (const Catch::Tag& tag : test.tags) {
+            const std::string text(tag.original);
+            if (text.find(" point") != std::string::npos) criterion.points = std::stoi(text);
+        }
+    }
+
+    void assertionEnded(const Catch::AssertionStats& statistics) override {
+        const Catch::AssertionResult& result = statistics.assertionResult;
+        course::Criterion& criterion = judgement().verdict.criteria.back();
+        if (result.isOk() || !std::exchange(criterion.passed, false)) return;
+        criterion.detail = result.hasMessage() ? std::string(result.getMessage()) : result.getExpandedExpression();
+        if (result.getResultType() == Catch::ResultWas::ThrewException) judgement().verdict.problem = criterion.detail;
+    }
+};
+
+CATCH_REGISTER_LISTENER(Listener)
+
+// Stops at the first run that cannot be judged.
+Outcome run_trials(const Trials& plan, toolchain::Request request, std::uint64_t seed, const fs::path& folder) {
+    Random random(seed);
+    for (const int size : plan.sizes) {
+        Trial& trial = judgement().trials.emplace_back(Trial{.size = size, .problem = plan.make(random, size)});
+        toolchain::write_file(folder / "inputs", fmt::format("{}\n", fmt::join(trial.problem.inputs, "\n")));
+        toolchain::write_file(folder / "results", "");
+        request.arguments = {folder / "inputs", folder / "results"};
+        trial.run = std::make_shared<analysis::Analysis>(toolchain::record(request));
+        std::ifstream results(folder / "results");
+        for (std::string word; trial.results.size() <= trial.problem.expected.size() && results >> word;) trial.results.push_back(std::strtod(word.c_str(), nullptr));
+        if (trial.run->status == analysis::Status::compile_error) return Outcome::compile_error;
+        if (trial.run->status == analysis::Status::limit) return Outcome::limit;
+        if (trial.run->status == analysis::Status::unsupported) return Outcome::unsupported;
+    }
+    return Outcome::pass;
+}
+
+void judge(const std::vector<std::string>& arguments) {
+    Judgement& state = judgement();
+    const std::string& exercise = arguments.at(1);
+    if (!state.exercises.contains(exercise)) throw toolchain::Error("the exercise " + exercise + " has no criteria in this build");
+    toolchain::Request request{.file = arguments.at(2), .driver = arguments.at(3), .library_folders = {toolchain::course_folder() / "exercises/support"}, .real_gpu = arguments.at(5) == "gpu"};
+    request.limits.seconds = request.real_gpu ? request.limits.seconds : seconds_for_a_trial;
+    request.limits.output_mebibytes = 1;
+    const fs::path folder = arguments.at(6);
+    course::Verdict& verdict = state.verdict;
+    verdict.outcome = run_trials(*state.exercises.at(exercise), request, std::stoull(arguments.at(4)), folder);
+    if (verdict.outcome != Outcome::pass) state.shown = &state.trials.back();
+
+    Catch::Session session;
+    session.configData().testsOrTags = {"[" + exercise + "]"};
+    session.configData().runOrder = Catch::TestRunOrder::Declared;
+    session.run();
+    if (verdict.criteria.empty() || !verdict.problem.empty()) throw toolchain::Error("the criteria of " + exercise + " could not run. " + verdict.problem);
+    for (const course::Criterion& criterion : verdict.criteria) {
+        if (!criterion.passed && verdict.outcome == Outcome::pass) verdict.outcome = Outcome::wrong;
+    }
+    trace::save((state.shown != nullptr ? *state.shown : state.trials.front()).run->trace, folder / "trace");
+    toolchain::write_file(folder / "verdict", course::encode(verdict));
+}
+
+}  // namespace
+
+Trials::Trials(const char* exercise, std::vector<int> sizes_to_try, std::function<Problem(Random&, int)> make_problem)
+    : sizes(std::move(sizes_to_try)), make(std::move(make_problem)) {
+    judgement().exercises[exercise] = this;
+}
+
+const std::vector<Trial>& trials() {
+    const Outcome outcome = judgement().verdict.outcome;
+    if (outcome != Outcome::pass) FAIL((outcome == Outcome::compile_error ? "Not tried: the file does not compile." : "Not tried: the program could not be run to its end."));
+    return judgement().trials;
+}
+
+void fail(const Trial& trial, const std::string& message) {
+    if (judgement().shown == nullptr) judgement().shown = &trial;
+    FAIL(message);
+    std::abort();
+}
+
+}  // namespace structlab::judge
+
+int main(int count, char** arguments) {
+    try {
+        structlab::judge::judge({arguments, arguments + count});
+        return 0;
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << '\n';
+        return 2;
+    }
+}

@@ -1,0 +1,224 @@
+#include "recorder/recorder.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "trace/trace.h"
+
+namespace structlab::recorder {
+namespace {
+
+using trace::Storage;
+
+constexpr std::size_t buffer_size = 1 << 16;
+constexpr std::uint64_t room_past_limit = 1 << 20;
+constexpr std::uint64_t word = 4;
+constexpr std::uint64_t glimpse_size = 256;
+constexpr int most_runs = 32;
+
+bool starts_unwritten(Storage storage) {
+    return storage == Storage::device_global || storage == Storage::device_heap || storage == Storage::pinned ||
+           storage == Storage::managed || storage == Storage::argument || storage == Storage::shared;
+}
+
+}  // namespace
+
+Recorder::Recorder(const trace::Settings& settings, const debuginfo::TypeTable& types)
+    : types_(types),
+      descriptor_(::open(settings.events_path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600)),
+      limit_(settings.limits.trace_mebibytes << 20),
+      full_(descriptor_ < 0) {}
+
+void Recorder::append(const trace::Event& event) {
+    const std::string line = trace::encode(event);
+    written_ += line.size();
+    buffer_ += line;
+    if (buffer_.size() > buffer_size) flush();
+}
+
+void Recorder::flush() {
+    for (std::string_view rest = buffer_; !rest.empty() && descriptor_ >= 0;) {
+        const ssize_t count = write(descriptor_, rest.data(), rest.size());
+        if (count < 0 && errno != EINTR) stop_writing();
+        if (count > 0) rest.remove_prefix(static_cast<std::size_t>(count));
+    }
+    buffer_.clear();
+}
+
+void Recorder::stop_writing() {
+    descriptor_ = -1;
+    full_ = true;
+}
+
+void Recorder::open(trace::Step step) { open_step_ = std::move(step); }
+
+void Recorder::write_prelude() {
+    if (open_step_) {
+        append(*open_step_);
+        open_step_.reset();
+        ++steps_;
+    }
+    for (; types_written_ < types_.types().size(); ++types_written_) {
+        append(trace::TypeDefinition{types_written_, types_.types()[types_written_]});
+    }
+    for (const trace::ObjectId id : std::exchange(quiet_ends_, {})) append(trace::Death{id, {}});
+}
+
+trace::StepIndex Recorder::commit_step() {
+    if (full_) return 0;
+    write_prelude();
+    return steps_ - 1;
+}
+
+void Recorder::emit(const trace::Event& event) {
+    if (full_) return;
+    write_prelude();
+    append(event);
+    full_ |= written_ > limit_;
+    if (full_) append(trace::DetailEnds{limit_});
+}
+
+void Recorder::emit_always(const trace::Event& event) {
+    const bool is_needed = std::holds_alternative<trace::End>(event) || std::holds_alternative<trace::Birth>(event);
+    if (descriptor_ < 0 || (written_ > limit_ + room_past_limit && !is_needed)) return;
+    write_prelude();
+    append(event);
+}
+
+void Recorder::start(Tracked& object, trace::Birth birth, const void* bytes) {
+    birth.id = ++last_id_;
+    object.address = birth.address;
+    object.live_size = birth.size;
+    object.bytes = static_cast<const std::byte*>(bytes);
+    object.birth = std::move(birth);
+    // An address that is handed out again replaces whatever was remembered there.
+    by_address_.erase(by_address_.lower_bound(object.address), by_address_.lower_bound(object.address + object.live_size));
+    by_address_[object.address] = &object;
+    if (full_) return;
+    object.announced = true;
+    emit(object.birth);
+    const std::uint64_t kept = std::min(object.live_size, trace::captured_bytes);
+    object.mirror_written.resize(kept);
+    const Storage storage = object.birth.storage;
+    if (storage == Storage::stack || storage == Storage::host_heap) {
+        object.mirror.assign(kept, trace::unwritten_byte);
+    } else {
+        object.mirror.assign(kept, 0);
+        if (!starts_unwritten(storage) || (storage == Storage::managed && !object.birth.name.empty())) {
+            record_write(object, {.size = object.live_size, .writer = trace::Writer::initial, .at = object.birth.at});
+        }
+    }
+}
+
+Tracked& Recorder::create(trace::Birth birth, const void* bytes) {
+    Tracked& object = lasting_.emplace_back();
+    start(object, std::move(birth), bytes);
+    return object;
+}
+
+void Recorder::end(Tracked& object, const std::string& by, trace::Line at) {
+    if (object.announced && !object.ended) emit_always(trace::Death{object.birth.id, by, at});
+    object.ended = true;
+    object.ended_by = by;
+    object.live_size = 0;
+    object.mirror = std::vector<std::uint8_t>();
+    object.mirror_written = std::vector<bool>();
+}
+
+void Recorder::end_quietly(Tracked& object) {
+    if (object.announced && !object.ended) quiet_ends_.push_back(object.birth.id);
+    object.ended = true;
+    end(object, {});
+    forget(object);
+}
+
+void Recorder::forget(const Tracked& object) {
+    const auto found = by_address_.find(object.address);
+    if (found != by_address_.end() && found->second == &object) by_address_.erase(found);
+}
+
+trace::ObjectId Recorder::announce(Tracked& object) {
+    if (!object.announced && written_ <= limit_ + room_past_limit) {
+        object.announced = true;
+        emit_always(object.birth);
+        if (object.ended) emit_always(trace::Death{object.birth.id, object.ended_by});
+    }
+    return object.announced ? object.birth.id : 0;
+}
+
+trace::ObjectId Recorder::announce(std::uint64_t address) {
+    Tracked* object = near(address, 1);
+    return object != nullptr ? announce(*object) : 0;
+}
+
+Tracked* Recorder::near(std::uint64_t address, std::uint64_t slack) const {
+    const auto after = by_address_.upper_bound(address);
+    if (after == by_address_.begin()) return nullptr;
+    Tracked* object = std::prev(after)->second;
+    return address - object->address < object->birth.size + slack ? object : nullptr;
+}
+
+Tracked* Recorder::find(std::uint64_t address) const {
+    Tracked* object = near(address, 0);
+    return object != nullptr && object->holds(address) ? object : nullptr;
+}
+
+void Recorder::record_write(Tracked& object, trace::Store store) {
+    if (full_ || object.ended || store.size == 0) return;
+    store.object = object.birth.id;
+    if (store.offset < object.mirror.size()) {
+        const std::uint64_t kept = std::min(store.size, object.mirror.size() - store.offset);
+        std::uint8_t* mirrored = &object.mirror[store.offset];
+        std::memcpy(mirrored, object.bytes + store.offset, kept);
+        std::fill_n(object.mirror_written.begin() + static_cast<std::ptrdiff_t>(store.offset), kept, true);
+        store.bytes.values.assign(mirrored, mirrored + kept);
+    }
+    emit(store);
+}
+
+void Recorder::record_write(std::uint64_t address, std::uint64_t size, trace::Writer writer, std::uint64_t source, trace::Line at) {
+    auto entry = by_address_.upper_bound(address);
+    if (entry != by_address_.begin()) --entry;
+    for (; entry != by_address_.end() && entry->first < address + size; ++entry) {
+        Tracked& object = *entry->second;
+        const std::uint64_t low = std::max(address, object.address);
+        const std::uint64_t high = std::min(address + size, object.address + object.live_size);
+        if (low >= high) continue;
+        record_write(object, {.offset = low - object.address, .size = high - low, .writer = writer, .source = source != 0 ? source + (low - address) : 0, .at = at});
+    }
+}
+
+void Recorder::record_changes(Tracked& object, trace::Writer writer, std::uint64_t low, std::uint64_t high, trace::Line at) {
+    high = std::min<std::uint64_t>(high, object.mirror.size());
+    const auto differs = [&](std::uint64_t offset, std::uint64_t size) {
+        return std::memcmp(&object.mirror[offset], object.bytes + offset, std::min(size, high - offset)) != 0;
+    };
+    if (full_ || low >= high || !differs(low, high - low)) return;
+    int runs = 0;
+    for (std::uint64_t start = low / word * word; start < high; start += word) {
+        if (!differs(start, word)) continue;
+        std::uint64_t stop = start + word;
+        if (++runs < most_runs) {
+            while (stop < high && differs(stop, word)) stop += word;
+        } else {
+            for (stop = (high + word - 1) / word * word; !differs(stop - word, word);) stop -= word;
+        }
+        record_write(object, {.offset = start, .size = std::min(stop, high) - start, .writer = writer, .at = at});
+        start = stop;
+    }
+}
+
+void Recorder::glimpse(std::uint64_t address) {
+    Tracked* object = find(address);
+    if (object == nullptr || (!full_ && address - object->address < object->mirror.size()) || announce(*object) == 0) return;
+    const std::uint64_t offset = (address - object->address) - std::min(address - object->address, glimpse_size / 2);
+    const auto* first = reinterpret_cast<const std::uint8_t*>(object->bytes) + offset;
+    const std::uint64_t size = std::min(glimpse_size, object->live_size - offset);
+    emit_always(trace::Store{object->birth.id, offset, size, {{first, first + size}}, trace::Writer::glimpse});
+}
+
+}  // namespace structlab::recorder

@@ -1,0 +1,93 @@
+// Writes the events of a run, and keeps a mirror of each object so that only changes are written. Past the trace
+// limit it drops ordinary detail, and writes just faults, failed calls and the objects that those name.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "debuginfo/type_table.h"
+#include "trace/events.h"
+#include "trace/settings.h"
+
+namespace structlab::recorder {
+
+struct Tracked {
+    // The three members that every host access reads come first.
+    std::uint64_t address = 0;
+    std::uint64_t live_size = 0;  // 0 once it has ended
+    bool watched = false;         // the host's accesses to it are worth recording
+    bool announced = false;
+    bool ended = false;
+    std::uint64_t dirty_low = 0;
+    std::uint64_t dirty_high = 0;
+    const std::byte* bytes = nullptr;
+    std::vector<std::uint8_t> mirror;
+    std::vector<bool> mirror_written;  // which of the mirror's bytes the trace has a value for
+    trace::Birth birth;
+    std::string ended_by;
+
+    [[nodiscard]] bool holds(std::uint64_t at) const { return at - address < live_size; }
+};
+
+class Recorder {
+public:
+    Recorder(const trace::Settings& settings, const debuginfo::TypeTable& types);
+
+    // The step is written only if an event follows.
+    void open(trace::Step step);
+    // Writes the open step even so.
+    trace::StepIndex commit_step();
+    void emit(const trace::Event& event);
+    // Written even past the trace limit.
+    void emit_always(const trace::Event& event);
+    void flush();
+    void stop_writing();
+
+    // `start` fills in a record that the caller owns; `create` makes one that lasts for the whole run.
+    void start(Tracked& object, trace::Birth birth, const void* bytes);
+    Tracked& create(trace::Birth birth, const void* bytes);
+    void end(Tracked& object, const std::string& by, trace::Line at = {});
+    // For an end that is no step of its own: it is written with the next one.
+    void end_quietly(Tracked& object);
+    // An ended object stays known by its address until this.
+    void forget(const Tracked& object);
+    // Makes sure that the trace knows the object at or next to the address, and gives its id or 0.
+    trace::ObjectId announce(std::uint64_t address);
+    trace::ObjectId announce(Tracked& object);
+
+    [[nodiscard]] Tracked* find(std::uint64_t address) const;
+    // The object, live or ended, that starts at or before the address and ends less than `slack` before it.
+    [[nodiscard]] Tracked* near(std::uint64_t address, std::uint64_t slack) const;
+
+    // Bytes that are known to have been written, over however many objects.
+    void record_write(std::uint64_t address, std::uint64_t size, trace::Writer writer, std::uint64_t source = 0, trace::Line at = {});
+    void record_write(Tracked& object, trace::Store store);
+    // Whatever differs from the mirror, in a range of offsets.
+    void record_changes(Tracked& object, trace::Writer writer, std::uint64_t low = 0, std::uint64_t high = trace::captured_bytes, trace::Line at = {});
+    void glimpse(std::uint64_t address);
+
+    [[nodiscard]] bool is_full() const { return full_; }
+
+private:
+    void append(const trace::Event& event);
+    void write_prelude();
+
+    const debuginfo::TypeTable& types_;
+    int descriptor_;
+    std::uint64_t limit_;
+    std::uint64_t written_ = 0;
+    std::string buffer_;
+    bool full_ = false;
+    std::optional<trace::Step> open_step_;
+    trace::StepIndex steps_ = 0;
+    trace::TypeId types_written_ = 1;
+    trace::ObjectId last_id_ = 0;
+    std::vector<trace::ObjectId> quiet_ends_;
+    std::deque<Tracked> lasting_;
+    std::map<std::uint64_t, Tracked*> by_address_;
+};
+
+}  // namespace structlab::recorder

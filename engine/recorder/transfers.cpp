@@ -1,0 +1,73 @@
+#include "recorder/transfers.h"
+
+#include <cstring>
+#include <optional>
+
+#include "recorder/host_access.h"
+
+namespace structlab::recorder {
+namespace {
+
+using trace::Storage;
+
+bool overruns(const Tracked* object, std::uint64_t address, std::uint64_t size) {
+    return object != nullptr && size > object->address + object->live_size - address;
+}
+
+void* host_transfer(void* target, const void* source, std::optional<int> fill, std::size_t size, const void* caller) {
+    Session* current = size != 0 ? watching : nullptr;
+    if (current == nullptr) return fill ? std::memset(target, *fill, size) : std::memmove(target, source, size);
+    current->statements.arrive(reinterpret_cast<std::uint64_t>(caller));
+    const Inside inside;
+    const trace::Transfer transfer{reinterpret_cast<std::uint64_t>(target), reinterpret_cast<std::uint64_t>(source), size};
+    Tracked* written = look_up(*current, transfer.target, size, true);
+    Tracked* read = source != nullptr ? look_up(*current, transfer.source, size, false) : nullptr;
+    if (read != nullptr && read->watched) note_watched(*current, *read, transfer.source, size, false);
+    if (written != nullptr && written->watched) note_watched(*current, *written, transfer.target, size, true);
+    const bool is_detailed = (!current->statements.is_summarising() && !current->statements.in_library()) ||
+                             overruns(written, transfer.target, size) || overruns(read, transfer.source, size);
+    if (is_detailed) {
+        current->statements.settle();
+        size = before_transfer(*current, transfer);
+    } else if (written != nullptr) {
+        current->statements.will_write(*written, transfer.target - written->address, size);
+    }
+    fill ? std::memset(target, *fill, size) : std::memmove(target, source, size);
+    if (is_detailed) after_transfer(*current, transfer);
+    return target;
+}
+
+}  // namespace
+
+std::uint64_t before_transfer(Session& current, const trace::Transfer& transfer) {
+    Recorder& recorder = current.recorder;
+    Tracked* source = recorder.find(transfer.source);
+    const Tracked* target = recorder.find(transfer.target);
+    // libc writes without hooks, as fread and scanf do.
+    if (source != nullptr && source->birth.storage <= Storage::managed) recorder.record_changes(*source, trace::Writer::nearby_statement);
+    if (overruns(source, transfer.source, transfer.size) || overruns(target, transfer.target, transfer.size)) {
+        recorder.announce(transfer.source);
+        recorder.announce(transfer.target);
+        recorder.emit_always(transfer);
+    } else {
+        recorder.emit(transfer);
+    }
+    if (target == nullptr || target->birth.storage != Storage::host_heap) return transfer.size;
+    return std::min(transfer.size, target->address + target->live_size + heap_slack - transfer.target);
+}
+
+void after_transfer(Session& current, const trace::Transfer& transfer) {
+    current.recorder.record_write(transfer.target, transfer.size, transfer.source != 0 ? trace::Writer::copy : trace::Writer::fill, transfer.source);
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names
+extern "C" {
+void* __wrap_memmove(void* target, const void* source, std::size_t size) {
+    return host_transfer(target, source, std::nullopt, size, __builtin_return_address(0));
+}
+[[gnu::alias("__wrap_memmove")]] void* __wrap_memcpy(void* target, const void* source, std::size_t size);
+void* __wrap_memset(void* target, int value, std::size_t size) { return host_transfer(target, nullptr, value, size, __builtin_return_address(0)); }
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+}  // namespace structlab::recorder

@@ -1,0 +1,138 @@
+// The device itself: errors, properties, limits and reset.
+#include "runtime/context.h"
+#include "runtime/properties.h"
+
+namespace structlab::runtime {
+namespace {
+
+void require_device(int device) { require(device == 0, cudaErrorInvalidDevice, "there is only device 0"); }
+
+std::size_t default_limit(cudaLimit limit) {
+    switch (limit) {
+        case cudaLimitStackSize: return 1024;
+        case cudaLimitPrintfFifoSize: return 8650752;
+        case cudaLimitMallocHeapSize: return device::Heap{}.capacity;
+        case cudaLimitDevRuntimePendingLaunchCount: return 2048;
+        case cudaLimitMaxL2FetchGranularity: return 64;
+        case cudaLimitPersistingL2CacheSize: return 9830400;
+        default: throw Refusal{cudaErrorUnsupportedLimit, "the device has no such limit"};
+    }
+}
+
+// The error was some earlier call's; this one only hands it over.
+[[gnu::always_inline]] inline cudaError_t report_last_error(bool clears, const char* name = __builtin_FUNCTION()) {
+    const cudaError_t status = last_error();
+    if (status != cudaSuccess) {
+        api([&](ApiCall& call, Context&) {
+            call.record.status = error_name(status);
+            call.record.inherited = true;
+        }, CallKind::independent, name);
+    }
+    if (clears) last_error() = cudaSuccess;
+    return status;
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaGetLastError() { return report_last_error(true); }
+cudaError_t cudaPeekAtLastError() { return report_last_error(false); }
+const char* cudaGetErrorName(cudaError_t status) { return error_name(status); }
+const char* cudaGetErrorString(cudaError_t status) { return error_text(status); }
+
+cudaError_t cudaGetDeviceCount(int* result) {
+    return answer(result, [](Context&) { return 1; }, CallKind::independent);
+}
+
+cudaError_t cudaGetDevice(int* result) {
+    return answer(result, [](Context&) { return 0; }, CallKind::independent);
+}
+
+cudaError_t cudaChooseDevice(int* result, const cudaDeviceProp* /*wanted*/) {
+    return answer(result, [](Context&) { return 0; }, CallKind::independent);
+}
+
+cudaError_t cudaSetDevice(int device) {
+    return api([&](ApiCall&, Context&) { require_device(device); }, CallKind::independent);
+}
+
+cudaError_t cudaDriverGetVersion(int* result) {
+    return answer(result, [](Context&) { return CUDART_VERSION; }, CallKind::independent);
+}
+
+cudaError_t cudaRuntimeGetVersion(int* result) {
+    return answer(result, [](Context&) { return CUDART_VERSION; }, CallKind::independent);
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
+    return answer(result, [&](Context&) {
+        require_device(device);
+        return device_properties();
+    }, CallKind::independent);
+}
+
+cudaError_t cudaDeviceGetAttribute(int* result, cudaDeviceAttr attribute, int device) {
+    return answer(result, [&](Context&) {
+        require_device(device);
+        const std::optional<int> value = device_attribute(attribute);
+        if (!value) throw Refusal{cudaErrorInvalidValue, "there is no such attribute"};
+        return *value;
+    }, CallKind::independent);
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+    return api([&](ApiCall&, Context& gpu) { gpu.device_flags = flags | cudaDeviceMapHost; }, CallKind::query);
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* result) {
+    return answer(result, [](Context& gpu) { return gpu.device_flags; });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+    return api([&](ApiCall&, Context& gpu) { gpu.cache_preference = preference; }, CallKind::query);
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* result) {
+    return answer(result, [](Context& gpu) { return gpu.cache_preference; });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* result, cudaLimit limit) {
+    return answer(result, [&](Context& gpu) { return gpu.limits.try_emplace(limit, default_limit(limit)).first->second; });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+    return api([&](ApiCall& call, Context& gpu) {
+        default_limit(limit);
+        gpu.wait_for_all(call);
+        gpu.limits[limit] = value;
+        if (limit == cudaLimitMallocHeapSize) gpu.machine.heap.capacity = value;
+        if (limit == cudaLimitPrintfFifoSize) gpu.machine.printf_capacity = std::max(value, gpu.machine.printf_capacity);
+    }, CallKind::query);
+}
+
+cudaError_t cudaDeviceReset() {
+    return api([](ApiCall& call, Context& gpu) {
+        gpu.finish_work();
+        call.reopen();
+        call.is_quiet = false;
+        for (const auto& [address, region] : std::map(gpu.machine.memory.regions())) {
+            if (gpu.allocations.contains(region) || (region->kind == device::RegionKind::heap && !region->freed)) gpu.release(*region, call.record.name);
+        }
+        for (const Module& module : gpu.modules) module.program->initialise_variables();
+        for (const auto& [shadow, region] : gpu.symbols) call.session.recorder.record_changes(*gpu.tracked(region), trace::Writer::call);
+        gpu.queue = {};
+        gpu.events.clear();
+        gpu.limits.clear();
+        gpu.machine.heap = {};
+        // A reset does not bring back a device that a kernel has crashed; only a new process does.
+        if (gpu.sticky_error != cudaSuccess) gpu.sticky_error = cudaErrorDevicesUnavailable;
+    }, CallKind::independent);
+}
+
+// With no profiler attached these do nothing on a real system either.
+cudaError_t cudaProfilerStart() { return cudaSuccess; }
+cudaError_t cudaProfilerStop() { return cudaSuccess; }
+}
+
+}  // namespace structlab::runtime

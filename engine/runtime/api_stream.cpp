@@ -1,0 +1,177 @@
+// Streams, events and waiting.
+#include "runtime/context.h"
+
+namespace structlab::runtime {
+namespace {
+
+constexpr int highest_priority = -5;
+constexpr double cycles_per_millisecond = 1.98e6;
+
+void create_stream(ApiCall& call, Context& gpu, cudaStream_t* result, unsigned flags, int priority) {
+    require(result != nullptr, cudaErrorInvalidValue, "the pointer for its result is null");
+    require(flags <= cudaStreamNonBlocking, cudaErrorInvalidValue, "its flags are not a stream's");
+    auto* stream = reinterpret_cast<cudaStream_t>(gpu.last_handle += 16);
+    gpu.queue.create(stream, flags, std::clamp(priority, highest_priority, 0));
+    call.give(result, stream);
+}
+
+void create_event(ApiCall& call, Context& gpu, cudaEvent_t* result, unsigned flags) {
+    require(result != nullptr, cudaErrorInvalidValue, "the pointer for its result is null");
+    auto* event = reinterpret_cast<cudaEvent_t>(gpu.last_handle += 16);
+    gpu.events[event].flags = flags;
+    call.give(result, event);
+}
+
+Event& event_at(Context& gpu, cudaEvent_t handle) {
+    const auto found = gpu.events.find(handle);
+    require(found != gpu.events.end(), cudaErrorInvalidResourceHandle, "the event was never created, or has been destroyed");
+    return found->second;
+}
+
+void record_event(ApiCall& call, Context& gpu, cudaEvent_t handle, cudaStream_t stream) {
+    Event& event = event_at(gpu, handle);
+    gpu.check_stream(stream);
+    event.time = std::make_shared<std::uint64_t>(++gpu.machine.clock);
+    event.work = 0;
+    if (gpu.queue.fence(stream) != 0) event.work = gpu.submit(call, stream, [&gpu, time = event.time] { *time = ++gpu.machine.clock; });
+}
+
+// Asking makes the work happen, so the answer is "not yet" once and a polling loop ends.
+void query(ApiCall& call, Context& gpu, WorkQueue::Id work) {
+    if (!gpu.queue.is_pending(work)) return;
+    gpu.wait_for(call, work);
+    throw Refusal{cudaErrorNotReady, {}};
+}
+
+// The host may be blocked until its callback has run, so that cannot be put off.
+void call_back(ApiCall& call, Context& gpu, cudaStream_t stream, const std::function<void()>& function) {
+    gpu.check_stream(stream);
+    gpu.wait_for(call, gpu.queue.fence(stream));
+    function();
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaDeviceSynchronize() {
+    return api([](ApiCall& call, Context& gpu) { gpu.wait_for_all(call); });
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t* result) {
+    return api([&](ApiCall& call, Context& gpu) { create_stream(call, gpu, result, 0, 0); });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* result, unsigned flags) {
+    return api([&](ApiCall& call, Context& gpu) { create_stream(call, gpu, result, flags, 0); });
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* result, unsigned flags, int priority) {
+    return api([&](ApiCall& call, Context& gpu) { create_stream(call, gpu, result, flags, priority); });
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+    if (least != nullptr) *least = 0;
+    if (greatest != nullptr) *greatest = highest_priority;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* result) {
+    return answer(result, [&](Context& gpu) {
+        gpu.check_stream(stream);
+        return gpu.queue.properties(stream).priority;
+    });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* result) {
+    return answer(result, [&](Context& gpu) {
+        gpu.check_stream(stream);
+        return gpu.queue.properties(stream).flags;
+    });
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t /*stream*/, cudaStreamCaptureStatus* result) {
+    return answer(result, [](Context&) { return cudaStreamCaptureStatusNone; });
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+    return api([&](ApiCall&, Context& gpu) {
+        gpu.check_stream(stream);
+        require(number(stream) > number(cudaStreamPerThread), cudaErrorInvalidResourceHandle, "the default stream cannot be destroyed");
+        gpu.queue.destroy(stream);
+    }, CallKind::query);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    return api([&](ApiCall& call, Context& gpu) {
+        gpu.check_stream(stream);
+        gpu.wait_for(call, gpu.queue.fence(stream));
+    });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+    return api([&](ApiCall& call, Context& gpu) {
+        gpu.check_stream(stream);
+        query(call, gpu, gpu.queue.fence(stream));
+    }, CallKind::query);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+    return api([&](ApiCall& call, Context& gpu) {
+        gpu.check_stream(stream);
+        gpu.submit(call, stream, [] {}, event_at(gpu, event).work);
+    }, CallKind::query);
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned /*flags*/) {
+    return api([&](ApiCall& call, Context& gpu) { call_back(call, gpu, stream, [&] { callback(stream, cudaSuccess, data); }); });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t callback, void* data) {
+    return api([&](ApiCall& call, Context& gpu) { call_back(call, gpu, stream, [&] { callback(data); }); });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* result) {
+    return api([&](ApiCall& call, Context& gpu) { create_event(call, gpu, result, 0); });
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* result, unsigned flags) {
+    return api([&](ApiCall& call, Context& gpu) { create_event(call, gpu, result, flags); });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    return api([&](ApiCall& call, Context& gpu) { record_event(call, gpu, event, stream); }, CallKind::query);
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned /*flags*/) {
+    return api([&](ApiCall& call, Context& gpu) { record_event(call, gpu, event, stream); }, CallKind::query);
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+    return api([&](ApiCall& call, Context& gpu) { query(call, gpu, event_at(gpu, event).work); }, CallKind::query);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    return api([&](ApiCall& call, Context& gpu) { gpu.wait_for(call, event_at(gpu, event).work); });
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+    return api([&](ApiCall&, Context& gpu) {
+        event_at(gpu, event);
+        gpu.events.erase(event);
+    }, CallKind::query);
+}
+
+cudaError_t cudaEventElapsedTime(float* result, cudaEvent_t start, cudaEvent_t end) {
+    return answer(result, [&](Context& gpu) {
+        const Event& first = event_at(gpu, start);
+        const Event& last = event_at(gpu, end);
+        require(first.time && last.time, cudaErrorInvalidResourceHandle, "an event has not been recorded");
+        require(((first.flags | last.flags) & cudaEventDisableTiming) == 0, cudaErrorInvalidResourceHandle, "an event was created with cudaEventDisableTiming");
+        require(!gpu.queue.is_pending(first.work) && !gpu.queue.is_pending(last.work), cudaErrorNotReady, "");
+        return static_cast<float>((static_cast<double>(*last.time) - static_cast<double>(*first.time)) / cycles_per_millisecond);
+    });
+}
+}
+
+}  // namespace structlab::runtime

@@ -1,0 +1,10 @@
+// Runs a queued launch on the virtual device, and puts what it did into the trace and the context.
+#pragma once
+
+#include "runtime/context.h"
+
+namespace structlab::runtime {
+
+void run_kernel(Context& gpu, const Kernel& kernel, const device::Launch& launch, trace::Step step);
+
+}  // namespace structlab::runtime

@@ -1,0 +1,157 @@
+#include "toolchain/compile.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "toolchain/files.h"
+#include "toolchain/installation.h"
+#include "toolchain/process.h"
+
+namespace structlab::toolchain {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array wrapped_functions{"malloc", "calloc", "realloc", "aligned_alloc", "free", "_Znwm", "_Znam", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm", "memcpy", "memmove", "memset"};
+// The sanitizer's hooks are our view of the host; the rest keeps every variable in a place of its own.
+constexpr const char* host_flags = "-fsanitize=thread,-U__SANITIZE_THREAD__,-Wno-tsan,-fno-omit-frame-pointer,-fstack-reuse=none,-fPIE";
+
+std::string link_name(std::size_t folder) { return fmt::format("folder{}", folder); }
+
+std::string safe_name(const fs::path& file) {
+    std::string name = file.stem().string().substr(0, 100);
+    std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
+    if (name.empty() || name[0] == '-' || name + ".cu" == driver_name) name.insert(0, "_");
+    return name + ".cu";
+}
+
+void check_is_cuda(const fs::path& file) {
+    std::string extension = file.extension();
+    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+    if (extension != ".cu" && fs::is_regular_file(file)) throw Error(file.string() + " is not a CUDA source file: its name must end in .cu");
+}
+
+// The prerequisites of a Makefile rule.
+std::set<std::string> listed_dependencies(const std::string& rule) {
+    std::set<std::string> names;
+    std::string name;
+    for (std::size_t at = std::min(rule.find(':'), rule.size()) + 1; at <= rule.size(); ++at) {
+        const char character = at < rule.size() ? rule[at] : ' ';
+        if (character == '\\' && rule[at + 1] == ' ') {
+            name += rule[++at];
+        } else if (character != ' ' && character != '\n' && character != '\\') {
+            name += character;
+        } else if (!name.empty()) {
+            names.insert(std::exchange(name, {}));
+        }
+    }
+    return names;
+}
+
+bool is_installed(const std::string& path) {
+    const std::string toolkit = nvcc().parent_path().parent_path() / "";
+    const std::string compiler = host_compiler().parent_path().parent_path() / "";
+    return path.starts_with("/usr/") || path.starts_with(toolkit) || path.starts_with(compiler);
+}
+
+std::vector<Dependency> read_headers(const Inputs& inputs, const fs::path& rule) {
+    std::vector<Dependency> headers;
+    for (const std::string& name : listed_dependencies(read_file(rule))) {
+        Dependency header{.compiler_name = name, .path = name, .is_users = !is_installed(name)};
+        for (std::size_t index = 0; index < inputs.folders.size(); ++index) {
+            const std::string prefix = link_name(index) + "/";
+            if (!name.starts_with(prefix)) continue;
+            header.folder = static_cast<int>(index);
+            header.path = inputs.folders[index] / name.substr(prefix.size());
+            header.is_users = index < inputs.user_folder_count;
+        }
+        if (!header.path.starts_with('/')) continue;  // the file itself, or the driver
+        header.stamp = stamp_of(header.path);
+        if (header.is_users) header.text = read_source(header.path);
+        headers.push_back(std::move(header));
+    }
+    return headers;
+}
+
+Command tool(std::vector<std::string> arguments, const fs::path& folder, std::chrono::seconds patience) {
+    Command command{.arguments = std::move(arguments), .folder = folder, .patience = patience};
+    for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "GCC_COLORS"}) {
+        command.environment[name] = std::nullopt;
+    }
+    command.environment["LC_ALL"] = "C";
+    command.environment["TMPDIR"] = ".";
+    return command;
+}
+
+std::vector<std::string> link_arguments(const Inputs& inputs) {
+    const fs::path runtime = runtime_folder(false);
+    std::vector<std::string> arguments{host_compiler(), "-pie", "program.o", "-o", executable_name, runtime / "libstructlab-runtime.so", "-pthread", "-Wl,--allow-shlib-undefined"};
+    for (const char* function : wrapped_functions) arguments.push_back(fmt::format("-Wl,--wrap={}", function));
+    for (const std::string& flag : inputs.flags) {
+        if (flag.find("-fopenmp") != std::string::npos) arguments.emplace_back("-fopenmp");
+        if (flag.starts_with("-L") || (flag.starts_with("-l") && flag != "-lineinfo" && !flag.starts_with("-lcu"))) arguments.push_back(flag);
+    }
+    return arguments;
+}
+
+}  // namespace
+
+std::string stamp_of(const fs::path& path) {
+    std::error_code ignored;
+    return fmt::format("{} {}", fs::file_size(path, ignored), fs::last_write_time(path, ignored).time_since_epoch().count());
+}
+
+Inputs::Inputs(const Request& request) : file_name(safe_name(request.file)) {
+    check_is_cuda(request.file);
+    text = read_source(request.file);
+    if (!request.driver.empty()) driver_text = read_source(request.driver);
+    folders.push_back(fs::absolute(request.file).parent_path());
+    for (const fs::path& folder : request.include_folders) folders.push_back(fs::absolute(folder));
+    user_folder_count = folders.size();
+    folders.insert(folders.end(), request.library_folders.begin(), request.library_folders.end());
+    flags = {"-g", request.optimise ? "-lineinfo" : "-G", "--no-compress", "--extended-lambda", "-Xcompiler", host_flags, "-Xcompiler", "-iquote," + link_name(0)};
+    const auto names_architecture = [](const std::string& flag) { return flag.starts_with("-arch") || flag.starts_with("--gpu-architecture"); };
+    if (std::ranges::none_of(request.nvcc_flags, names_architecture)) flags.emplace_back("-arch=compute_75");
+    for (std::size_t index = 1; index < folders.size(); ++index) flags.push_back("-I" + link_name(index));
+    for (const std::string& definition : request.definitions) {
+        // nvcc passes its options through a shell.
+        if (definition.find_first_of("$`") != std::string::npos) throw Error("nvcc cannot take a definition with $ or ` in it: -D" + definition);
+        flags.push_back("-D" + definition);
+    }
+    flags.insert(flags.end(), request.nvcc_flags.begin(), request.nvcc_flags.end());
+}
+
+std::string Inputs::identity() const {
+    std::vector<std::string> parts{file_name, text, driver_text.value_or("")};
+    for (const fs::path& compiler : {nvcc(), host_compiler()}) parts.push_back(compiler.string() + " " + stamp_of(compiler));
+    parts.insert(parts.end(), folders.begin(), folders.end());
+    parts.insert(parts.end(), flags.begin(), flags.end());
+    parts.insert(parts.end(), wrapped_functions.begin(), wrapped_functions.end());
+    return fmt::format("{}", fmt::join(parts, std::string_view("\0", 1)));
+}
+
+Build compile(const Inputs& inputs, const fs::path& folder, std::chrono::seconds patience) {
+    Build build{.folder = folder};
+    for (std::size_t index = 0; index < inputs.folders.size(); ++index) fs::create_symlink(inputs.folders[index], folder / link_name(index));
+    write_file(folder / inputs.file_name, inputs.driver_text ? fmt::format("{}\n\n#include \"{}\"\n", inputs.text, driver_name) : inputs.text);
+    if (inputs.driver_text) write_file(folder / driver_name, *inputs.driver_text);
+    std::vector<std::string> arguments{nvcc(), "-ccbin", host_compiler(), "-c", inputs.file_name, "-o", "program.o", "-MD", "-MF", "program.d"};
+    arguments.insert(arguments.end(), inputs.flags.begin(), inputs.flags.end());
+    for (const auto& stage : {arguments, link_arguments(inputs)}) {
+        const Finished finished = run_command(tool(stage, folder, patience));
+        build.compiler_output += finished.output + finished.errors;
+        if (finished.exit_code == 0) continue;
+        build.status = finished.ran_out_of_time ? trace::BuildStatus::limit : trace::BuildStatus::compile_error;
+        if (finished.exit_code > 128 && !finished.ran_out_of_time && !finished.wrote_too_much) throw Error("the compiler was killed, perhaps for lack of memory");
+        break;
+    }
+    build.knows_all_headers = fs::exists(folder / "program.d");
+    if (build.knows_all_headers) build.headers = read_headers(inputs, folder / "program.d");
+    return build;
+}
+
+}  // namespace structlab::toolchain

@@ -1,0 +1,94 @@
+#include "toolchain/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "toolchain/installation.h"
+
+namespace structlab::toolchain {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t largest_source = 8 << 20;
+constexpr std::chrono::hours abandoned_after{48};
+
+[[noreturn]] void fail(const char* action, const fs::path& path) {
+    throw Error(std::string("cannot ") + action + " " + path.string() + ": " + std::strerror(errno));
+}
+
+// A run that was killed leaves its folder behind.
+void remove_abandoned(const fs::path& parent) {
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored)) {
+        const fs::file_time_type written = entry.last_write_time(ignored);
+        if (!ignored && written < fs::file_time_type::clock::now() - abandoned_after) fs::remove_all(entry, ignored);
+    }
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+    std::ifstream input(path, std::ios::binary);
+    if (!input) fail("open", path);
+    if (!fs::is_regular_file(path)) throw Error("cannot open " + path.string() + ": it is not a file");
+    std::ostringstream contents;
+    contents << input.rdbuf();
+    return std::move(contents).str();
+}
+
+void write_file(const fs::path& path, std::string_view contents) {
+    const fs::path draft = path.string() + "." + std::to_string(gettid()) + ".part";
+    std::ofstream output(draft, std::ios::binary);
+    output << contents;
+    output.close();
+    if (!output || std::rename(draft.c_str(), path.c_str()) != 0) {
+        const int cause = errno;
+        std::remove(draft.c_str());
+        errno = cause;
+        fail("write", path);
+    }
+}
+
+std::string read_source(const fs::path& path) {
+    std::error_code error;
+    if (fs::file_size(path, error) > largest_source && !error) throw Error(path.string() + " is larger than the limit of 8 MiB for a source file");
+    const std::string bytes = read_file(path);
+    if (bytes.find('\0') != std::string::npos) {
+        throw Error(path.string() + " is not CUDA source text: it is a binary file, or was saved as UTF-16. Save source files as UTF-8.");
+    }
+    std::string text;
+    for (std::size_t at = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < bytes.size(); ++at) {
+        if (bytes[at] != '\r' || bytes[at + 1] != '\n') text += bytes[at] == '\r' ? '\n' : bytes[at];
+    }
+    return text;
+}
+
+ScratchFolder::ScratchFolder() {
+    const fs::path parent = cache_folder() / "scratch";
+    std::error_code ignored;
+    fs::create_directories(parent, ignored);
+    remove_abandoned(parent);
+    std::string name = parent / "XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) fail("write to the cache folder (set STRUCTLAB_CACHE to another)", parent);
+    path_ = fs::canonical(name);
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+FileLock::FileLock(const fs::path& path, bool waits) : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    if (descriptor_ < 0) fail("write", path);
+    held_ = TEMP_FAILURE_RETRY(flock(descriptor_, waits ? LOCK_EX : LOCK_EX | LOCK_NB)) == 0;
+}
+
+FileLock::~FileLock() { close(descriptor_); }
+
+}  // namespace structlab::toolchain

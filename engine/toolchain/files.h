@@ -1,0 +1,42 @@
+// Reading and writing whole files, and scratch folders. Failures are thrown as Error.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace structlab::toolchain {
+
+std::string read_file(const std::filesystem::path& path);
+// A reader sees the old contents or the new, even if this process is killed meanwhile.
+void write_file(const std::filesystem::path& path, std::string_view contents);
+// Without a byte-order mark, and with LF line ends. Refuses what is not text or is past the size limit.
+std::string read_source(const std::filesystem::path& path);
+
+class ScratchFolder {
+public:
+    ScratchFolder();
+    ~ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+// Excludes other processes, and other threads, that lock the same file.
+class FileLock {
+public:
+    explicit FileLock(const std::filesystem::path& path, bool waits = true);
+    ~FileLock();
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+    [[nodiscard]] bool is_held() const { return held_; }
+
+private:
+    int descriptor_;
+    bool held_ = false;
+};
+
+}  // namespace structlab::toolchain

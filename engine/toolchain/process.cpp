@@ -1,0 +1,118 @@
+#include "toolchain/process.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <reproc++/reproc.hpp>
+
+#include "toolchain/installation.h"
+
+namespace structlab::toolchain {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr reproc::milliseconds poll_interval{100};
+constexpr std::chrono::seconds time_to_wind_up{3};
+
+constinit std::atomic<bool> cancelled = false;
+
+std::map<std::string, std::string> environment_for(const Command& command) {
+    std::map<std::string, std::string> variables;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view text = *entry;
+        const std::size_t equals = text.find('=');
+        if (equals != std::string_view::npos) variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
+    for (const auto& [name, value] : command.environment) {
+        if (value) variables[name] = *value;
+        if (!value) variables.erase(name);
+    }
+    return variables;
+}
+
+// reproc closes every possible descriptor in the child, one at a time, and refuses where containers allow millions.
+void cap_descriptors() {
+    constexpr rlim_t enough = 1024;
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur <= enough) return;
+    limit.rlim_cur = enough;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+class Running {
+public:
+    explicit Running(const Command& command) : command_(command) {
+        cap_descriptors();
+        const auto variables = environment_for(command);
+        reproc::options options;
+        options.env.behavior = reproc::env::empty;
+        options.env.extra = variables;
+        options.working_directory = command.folder.empty() ? nullptr : command.folder.c_str();
+        options.redirect.in.type = command.reads_our_input ? reproc::redirect::parent : reproc::redirect::discard;
+        options.redirect.err.type = reproc::redirect::pipe;
+        options.stop.first = {reproc::stop::kill, reproc::infinite};
+        if (const std::error_code error = process_.start(command.arguments, options)) {
+            throw Error("cannot run " + command.arguments.front() + ": " + error.message());
+        }
+        if (command.patience.count() > 0) deadline_ = Clock::now() + command.patience;
+    }
+
+    Finished finish() {
+        while (true) {
+            const auto [events, error] = process_.poll(reproc::event::out | reproc::event::err | reproc::event::exit, poll_interval);
+            if ((events & reproc::event::out) != 0) read(reproc::stream::out, result_.output, stdout);
+            if ((events & reproc::event::err) != 0) read(reproc::stream::err, result_.errors, stderr);
+            if ((error && error != std::errc::interrupted) || events == reproc::event::exit) {
+                const auto [status, waited] = process_.wait(poll_interval);
+                if (!waited) {
+                    result_.exit_code = status;
+                    break;
+                }
+            }
+            if (Clock::now() > deadline_ && is_stopping_) {
+                process_.kill();
+                result_.exit_code = process_.wait(reproc::infinite).first;
+                break;
+            }
+            result_.ran_out_of_time |= Clock::now() > deadline_;
+            if (!is_stopping_ && (result_.ran_out_of_time || result_.wrote_too_much || cancelled)) {
+                process_.terminate();
+                is_stopping_ = true;
+                deadline_ = Clock::now() + time_to_wind_up;
+            }
+        }
+        if (cancelled) throw Error("cancelled");
+        return std::move(result_);
+    }
+
+private:
+    void read(reproc::stream stream, std::string& kept, std::FILE* echo) {
+        const auto [count, error] = process_.read(stream, buffer_.data(), buffer_.size());
+        if (error) return;
+        const std::size_t room = command_.output_limit - result_.output.size() - result_.errors.size();
+        result_.wrote_too_much |= count > room;
+        const std::string_view text(reinterpret_cast<const char*>(buffer_.data()), std::min(count, room));
+        kept += text;
+        if (!command_.echoes) return;
+        std::fwrite(text.data(), 1, text.size(), echo);
+        std::fflush(echo);
+    }
+
+    const Command& command_;
+    reproc::process process_;
+    Finished result_;
+    Clock::time_point deadline_ = Clock::time_point::max();
+    bool is_stopping_ = false;
+    std::array<std::uint8_t, 1 << 16> buffer_{};
+};
+
+}  // namespace
+
+Finished run_command(const Command& command) { return Running(command).finish(); }
+
+void cancel_commands() { cancelled = true; }
+
+}  // namespace structlab::toolchain

@@ -1,0 +1,119 @@
+#include "trace/trace.h"
+
+#include <charconv>
+#include <cstring>
+#include <fstream>
+
+#include "trace/schema.h"
+
+namespace structlab::trace {
+namespace {
+
+constexpr std::string_view signature = R"({"format":"structlab-trace",)";
+constexpr int deepest_json = 16;
+
+std::string line_of(const nlohmann::json& json) {
+    return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+nlohmann::json parse_line(const std::string& line) {
+    return nlohmann::json::parse(line, [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
+        if (depth > deepest_json) throw FormatError("the trace nests too deeply");
+        return true;
+    });
+}
+
+template <std::size_t Index = 0>
+Event decode(const std::string& name, const nlohmann::json& body) {
+    if constexpr (Index == event_names.size()) {
+        throw FormatError("'" + name + "' is not an event of the trace format");
+    } else {
+        if (name == event_names[Index]) return body.get<std::variant_alternative_t<Index, Event>>();
+        return decode<Index + 1>(name, body);
+    }
+}
+
+}  // namespace
+
+void to_json(nlohmann::json& json, const Bytes& bytes) {
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string text;
+    for (const std::uint8_t byte : bytes.values) text += {digits[byte >> 4], digits[byte & 15]};
+    json = std::move(text);
+}
+
+void from_json(const nlohmann::json& json, Bytes& bytes) {
+    const auto& text = json.get_ref<const std::string&>();
+    bytes.values.resize(text.size() / 2);
+    for (std::size_t index = 0; index < bytes.values.size(); ++index) {
+        const char* pair = &text[2 * index];
+        if (std::from_chars(pair, pair + 2, bytes.values[index], 16).ptr != pair + 2) {
+            throw FormatError("the trace has bytes that are not hexadecimal");
+        }
+    }
+}
+
+std::string encode(const Event& event) {
+    return std::visit([&](const auto& body) { return line_of(nlohmann::json::array({event_names[event.index()], body})); }, event);
+}
+
+bool read_events(std::istream& input, std::vector<Event>& events) {
+    for (std::string line; std::getline(input, line);) {
+        if (line.find_first_not_of(" \r") == std::string::npos) continue;
+        try {
+            const nlohmann::json json = parse_line(line);
+            events.push_back(decode(json.at(0).get<std::string>(), json.at(1)));
+        } catch (const nlohmann::json::exception& error) {
+            if (input.eof()) return false;
+            throw FormatError("the trace is damaged at event " + std::to_string(events.size() + 1) + ": " + error.what());
+        }
+    }
+    return true;
+}
+
+void write(const Trace& trace, std::ostream& output) {
+    output << line_of({{"format", "structlab-trace"},
+                       {"version", format_version},
+                       {"run", static_cast<const Header&>(trace)},
+                       {"total_events", trace.events.size() + (trace.cut_off ? 1 : 0)}});
+    for (const Event& event : trace.events) output << encode(event);
+}
+
+Trace read(std::istream& input) {
+    std::string line;
+    std::getline(input, line);
+    if (line.substr(0, 64).find(signature) == std::string::npos) throw FormatError("it is not a structlab trace");
+    Trace trace;
+    std::size_t total = 0;
+    try {
+        const nlohmann::json header = parse_line(line);
+        if (const int version = header.at("version"); version > format_version) {
+            throw FormatError("it has trace format " + std::to_string(version) + ", which needs a newer structlab");
+        }
+        header.at("run").get_to(static_cast<Header&>(trace));
+        total = header.at("total_events");
+    } catch (const nlohmann::json::exception&) {
+        throw FormatError("the trace is cut off or damaged in its first line, which holds the source");
+    }
+    trace.cut_off = !read_events(input, trace.events) || trace.events.size() < total;
+    validate(trace);
+    return trace;
+}
+
+void save(const Trace& trace, const std::filesystem::path& path) {
+    std::ofstream output(path, std::ios::binary);
+    write(trace, output);
+    if (!output.flush()) throw FormatError("cannot write " + path.string() + ": " + std::strerror(errno));
+}
+
+Trace load(const std::filesystem::path& path) {
+    std::ifstream input(path, std::ios::binary);
+    if (!input) throw FormatError("cannot open " + path.string() + ": " + std::strerror(errno));
+    try {
+        return read(input);
+    } catch (const FormatError& error) {
+        throw FormatError("cannot open " + path.string() + ": " + error.what());
+    }
+}
+
+}  // namespace structlab::trace

@@ -1,0 +1,123 @@
+// The guarantees that let analysis index into a trace without checking.
+#include <algorithm>
+#include <unordered_map>
+
+#include "trace/trace.h"
+
+namespace structlab::trace {
+namespace {
+
+constexpr std::uint64_t largest_size = std::uint64_t{1} << 48;
+constexpr std::uint32_t most_types = 1 << 20;
+constexpr int deepest_type = 200;
+
+void require(bool holds, const char* what) {
+    if (!holds) throw FormatError(std::string("the trace is damaged: ") + what);
+}
+
+class Validator {
+public:
+    explicit Validator(const Trace& trace) : trace_(trace) {}
+
+    void line(Line at) const { require(!at || at.file < trace_.sources.size(), "a line is in no source file"); }
+
+    void operator()(const Step& step) {
+        line(step.at);
+        for (const Line caller : step.callers) line(caller);
+        require(step.issued <= steps_, "work comes before its call");
+        ++steps_;
+    }
+    void operator()(const TypeDefinition& definition) {
+        require(definition.id == types_.size() && definition.id < most_types, "types are out of order");
+        require(definition.type.size < largest_size && definition.type.count < largest_size, "a type is too large");
+        line(definition.type.declared);
+        for (const Field& field : definition.type.fields) {
+            line(field.declared);
+            require(field.offset <= definition.type.size && field.bit_offset < 8 && field.bit_count <= 128, "a field is outside its type");
+        }
+        types_.push_back(&definition.type);
+    }
+    void operator()(const Birth& birth) {
+        require(birth.id != 0 && sizes_.emplace(birth.id, birth.size).second, "an object is born twice");
+        require(birth.size < largest_size && birth.address < largest_size, "an object is too large");
+        require(birth.type < types_.size() && birth.device_type < types_.size(), "an object has no type");
+        optional_object(birth.shadow);
+        line(birth.at);
+    }
+    void operator()(const Death& death) const {
+        object(death.id);
+        line(death.at);
+    }
+    void operator()(const Store& store) const {
+        const std::uint64_t size = object(store.object);
+        require(store.offset <= size && store.size <= size - store.offset && store.bytes.values.size() <= store.size, "a store is outside its object");
+        line(store.at);
+    }
+    void operator()(const Launch& launch) const {
+        line(launch.declared);
+        for (const ObjectId argument : launch.arguments) object(argument);
+        for (const TypeId type : launch.host_types) require(type < types_.size(), "an argument has no type");
+    }
+    void operator()(const Touch& touch) const {
+        require(touch.low <= touch.high && touch.high <= object(touch.object), "an access is outside its object");
+        for (const StepIndex step : touch.pending) require(step < steps_, "work comes before its call");
+        line(touch.at);
+    }
+    void operator()(const Fault& fault) const {
+        optional_object(fault.object);
+        line(fault.at);
+    }
+    void operator()(const End& end) const { line(end.at); }
+    void operator()(const auto& /*event*/) const {}
+
+    void finish() {
+        heights_.assign(types_.size(), 0);
+        for (TypeId id = 0; id < types_.size(); ++id) height(id, 0);
+    }
+
+private:
+    std::uint64_t object(ObjectId id) const {
+        const auto found = sizes_.find(id);
+        require(found != sizes_.end(), "an event names no object");
+        return found->second;
+    }
+    void optional_object(ObjectId id) const {
+        if (id != 0) object(id);
+    }
+
+    // A file that is cut off may name types that it no longer defines; readers take those as unknown.
+    int height(TypeId id, int depth) {
+        if (id >= types_.size()) return 1;
+        require(depth < deepest_type, "a type contains itself");
+        if (heights_[id] == 0) {
+            int below = types_[id]->kind == TypeKind::array ? height(types_[id]->target, depth + 1) : 0;
+            for (const Field& field : types_[id]->fields) below = std::max(below, height(field.type, depth + 1));
+            heights_[id] = below + 1;
+            require(below < deepest_type, "types nest too deeply");
+        }
+        return heights_[id];
+    }
+
+    const Trace& trace_;
+    const Type unknown_;
+    std::vector<const Type*> types_{&unknown_};
+    std::vector<int> heights_;
+    std::unordered_map<ObjectId, std::uint64_t> sizes_;
+    StepIndex steps_ = 0;
+};
+
+}  // namespace
+
+void validate(const Trace& trace) {
+    require(!trace.sources.empty(), "it holds no source");
+    require(trace.events.empty() || std::holds_alternative<Step>(trace.events.front()), "it starts without a step");
+    Validator validator(trace);
+    for (const Diagnostic& diagnostic : trace.diagnostics) {
+        validator.line(diagnostic.at);
+        for (const Line related : diagnostic.related) validator.line(related);
+    }
+    for (const Event& event : trace.events) std::visit(validator, event);
+    validator.finish();
+}
+
+}  // namespace structlab::trace

@@ -1,0 +1,2 @@
+add_library(structlab_viewer STATIC no_window.cpp)
+target_link_libraries(structlab_viewer PUBLIC structlab_course)

@@ -1,0 +1,32 @@
+// How the viewer is started.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "course/course.h"
+#include "toolchain/request.h"
+
+namespace structlab::viewer {
+
+struct Options {
+    std::string lesson;          // with neither this nor a file, it opens where the learner left off
+    toolchain::Request request;  // its file may be a saved trace
+    std::optional<std::size_t> step;
+    std::string tab;
+    std::string theme = "dark";
+    std::array<int, 2> size{1440, 860};
+    std::filesystem::path screenshot;
+    std::filesystem::path workspace;
+};
+
+struct NoDisplay : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+// Returns when the window is closed, or the screenshot is written.
+void open(const course::Course& course, const Options& options);
+
+}  // namespace structlab::viewer
