@@ -1,0 +1,25 @@
+#include <cstdio>
+
+typedef float (*Activation)(float);
+__host__ __device__ float relu(float x) { return x > 0 ? x : 0; }
+__device__ Activation relu_on_device = relu;
+
+struct Layer { float weight, bias; Activation activate; };
+
+__global__ void forward(Layer layer, float* out) {
+    out[threadIdx.x] = layer.activate(layer.weight * threadIdx.x + layer.bias);
+}
+
+int main() {
+    Layer layer;
+    layer.weight = 2.0f;
+    layer.bias = -3.0f;
+    cudaMemcpyFromSymbol(&layer.activate, relu_on_device, sizeof(Activation));
+    float out[4] = {}, *d_out;
+    cudaMalloc(&d_out, sizeof out);
+    forward<<<1, 4>>>(layer, d_out);
+    cudaMemcpy(out, d_out, sizeof out, cudaMemcpyDeviceToHost);
+    for (float v : out) printf("%g\n", v);
+    cudaFree(d_out);
+    return 0;
+}
