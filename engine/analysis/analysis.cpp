@@ -52,7 +52,11 @@ Analysis::Analysis(trace::Trace recorded) : trace(std::move(recorded)), source(t
                             find_failed_calls, find_missing_waits, find_leaks, find_endings}) {
         rule(inquiry);
     }
-    std::ranges::stable_sort(inquiry.found, {}, &Finding::time);
+    // Work that was done later counts from when it was asked for.
+    std::ranges::stable_sort(inquiry.found, {}, [&](const Finding& finding) {
+        const bool is_deferred = !model.steps.empty() && model.steps[finding.step]->issued != 0;
+        return std::pair(is_deferred ? model.asking_step(finding.step).end : finding.time, finding.time);
+    });
     for (Finding& finding : inquiry.found) {
         keep_cause_in_own_files(trace, finding);
         const auto root = std::ranges::find_if(findings, [&](const Finding& earlier) { return follows_from(finding, earlier); });

@@ -119,7 +119,7 @@ void HostProgram::add_variables(Function& function, Dwarf_Die scope) {
 void HostProgram::describe(Function& function) {
     if (std::exchange(function.described, true)) return;
     function.name = name_of(function.entry);
-    function.is_launch_stub |= function.name.find("__device_stub") != std::string::npos;
+    function.is_launch_stub |= function.name.find("__device_stub") != std::string::npos || function.name.find("__nv_") != std::string::npos || function.name.starts_with("__sti__");
     function.is_users = !function.is_launch_stub && line_at(function.low) && !function.name.starts_with("_GLOBAL__");
     if (!function.is_users || optimised_) return;
     add_variables(function, function.entry);

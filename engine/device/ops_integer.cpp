@@ -210,6 +210,26 @@ void decode_absolute_difference(Decoder& decoder) {
     });
 }
 
+// The only SIMD video instruction that is not spelled out in ordinary ones for this architecture.
+void decode_byte_differences(Decoder& decoder) {
+    decoder.op().type = decoder.type(0);
+    decoder.op().source_type = {decoder.type(1).kind, 1};
+    if (decoder.type(2).kind != decoder.op().source_type.kind) throw UnsupportedForm();
+    decoder.op().variant = decoder.has("add") ? 1 : 0;
+    decoder.op().saturate = decoder.has("sat");
+    decoder.operands(u32_type, {u32_type, u32_type, u32_type});
+    use_scalar(decoder, [](const Op& op, const Values& in) {
+        std::uint64_t result = op.variant != 0 ? in[2] : 0;
+        for (unsigned shift = 0; shift < 32; shift += 8) {
+            const Wide difference = value_of(in[0] >> shift, op.source_type) - value_of(in[1] >> shift, op.source_type);
+            auto size = static_cast<std::uint64_t>(difference < 0 ? -difference : difference);
+            if (op.saturate && op.type.is_signed()) size = std::min<std::uint64_t>(size, 127);
+            result += op.variant != 0 ? size : size << shift;
+        }
+        return result;
+    });
+}
+
 }  // namespace
 
 void add_integer_rules(Rules& rules) {
@@ -231,6 +251,7 @@ void add_integer_rules(Rules& rules) {
     add("max", decode_extreme<true>);
     add("neg", decode_negate);
     add("abs", decode_absolute);
+    add("vabsdiff4", decode_byte_differences);
     add("sad", decode_absolute_difference);
 }
 

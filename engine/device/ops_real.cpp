@@ -6,14 +6,18 @@
 namespace structlab::device {
 namespace {
 
+// Of two double NaNs the hardware keeps the second; x86 keeps whichever the compiler put first.
+float first_operand(float a, float /*b*/) { return a; }
+double first_operand(double a, double b) { return b != b ? b : a; }
+
 struct Add {
-    static auto apply(auto a, auto b) { return a + b; }
+    static auto apply(auto a, auto b) { return first_operand(a, b) + b; }
 };
 struct Subtract {
     static auto apply(auto a, auto b) { return a - b; }
 };
 struct Multiply {
-    static auto apply(auto a, auto b) { return a * b; }
+    static auto apply(auto a, auto b) { return first_operand(a, b) * b; }
 };
 struct Divide {
     static auto apply(auto a, auto b) { return a / b; }
@@ -22,10 +26,10 @@ struct MultiplyAdd {
     static auto apply(auto a, auto b, auto c) { return std::fma(a, b, c); }
 };
 struct Negate {
-    static auto apply(auto a) { return -a; }
+    static auto apply(auto a) { return a != a ? a : -a; }
 };
 struct Absolute {
-    static auto apply(auto a) { return std::abs(a); }
+    static auto apply(auto a) { return a != a ? a : std::abs(a); }
 };
 struct Reciprocal {
     static auto apply(auto a) { return 1 / a; }

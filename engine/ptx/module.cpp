@@ -1,5 +1,6 @@
 #include "ptx/module.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -7,7 +8,7 @@ namespace structlab::ptx {
 
 std::optional<Type> type_named(std::string_view name) {
     using enum Type::Kind;
-    static const std::map<std::string_view, Type> types{
+    static constexpr auto types = std::to_array<std::pair<std::string_view, Type>>({
         {"b8", {bits, 1}},
         {"b16", {bits, 2}},
         {"b32", {bits, 4}},
@@ -28,8 +29,8 @@ std::optional<Type> type_named(std::string_view name) {
         {"pred", {predicate, 0}},
         {"texref", {bits, 8}},
         {"surfref", {bits, 8}},
-    };
-    const auto found = types.find(name);
+    });
+    const auto* found = std::ranges::find(types, name, &std::pair<std::string_view, Type>::first);
     return found == types.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -10,7 +10,8 @@ Session& ApiCall::arrive(const void* caller) {
 
 ApiCall::ApiCall(const char* name, const void* caller) : session(arrive(caller)), record{.name = name} {
     if (is_main_thread()) {
-        session.statements.settle();
+        session.statements.settle(true);
+        record.name = session.statements.outer_call_name(name);
         step = session.statements.step_here(trace::StepKind::call);
     } else {
         step = {.kind = trace::StepKind::call, .at = session.program.line_at(reinterpret_cast<std::uint64_t>(caller) - 1)};

@@ -65,6 +65,15 @@ bool Statements::in_library() const {
     return false;
 }
 
+std::string Statements::outer_call_name(const char* name) const {
+    std::string outer = name;
+    for (std::size_t index = frames_.size(); index-- > 0 && frames_[index].line == nullptr;) {
+        const debuginfo::Function* function = frames_[index].function;
+        if (function != nullptr && function->name.starts_with("cuda")) outer = function->name.substr(0, function->name.find('<'));
+    }
+    return outer;
+}
+
 void Statements::note_write(std::uint64_t address, std::uint64_t size) {
     if (!writes_.empty() && writes_.back().first + writes_.back().second == address) {
         writes_.back().second += size;
@@ -100,21 +109,23 @@ void Statements::start_variable(Frame& frame, std::size_t index) {
     recorder_.record_changes(*object, Writer::statement, 0, trace::captured_bytes, variable.declared);
 }
 
-void Statements::start_variables(Frame& frame) {
+void Statements::start_variables(Frame& frame, bool before_call) {
     if (frame.function == nullptr || frame.line == nullptr) return;
     const auto& variables = frame.function->variables;
     frame.variables.resize(variables.size());
     for (std::size_t index = 0; index < variables.size(); ++index) {
         const debuginfo::Variable& variable = variables[index];
         const bool in_scope = variable.in_scope(frame.code - 1);
-        if (in_scope && (variable.is_parameter || variable.declared <= frame.line->line)) start_variable(frame, index);
+        const bool awaits_result = before_call && variable.declared == frame.line->line && variable.size == sizeof(int) &&
+                                   *reinterpret_cast<const std::uint8_t*>(frame.address_of(variable)) == trace::unwritten_byte;
+        if (in_scope && !awaits_result && (variable.is_parameter || variable.declared <= frame.line->line)) start_variable(frame, index);
         if (!in_scope && frame.variables[index]) recorder_.end_quietly(*std::exchange(frame.variables[index], nullptr));
     }
 }
 
-void Statements::settle() {
+void Statements::settle(bool before_call) {
     const Inside inside;
-    for (std::size_t index = first_shown_frame(); index < frames_.size(); ++index) start_variables(frames_[index]);
+    for (std::size_t index = first_shown_frame(); index < frames_.size(); ++index) start_variables(frames_[index], before_call);
     for (const auto& [address, size] : writes_) recorder_.record_write(address, size, Writer::statement);
     writes_.clear();
     for (Tracked* object : dirty_) {

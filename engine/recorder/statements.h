@@ -61,7 +61,8 @@ public:
     }
 
     // Records what the current statement has done so far.
-    void settle();
+    // Before a call, a plain variable that is still waiting for the call's result is left for afterwards.
+    void settle(bool before_call = false);
     // Opens a step for the rest of the statement, after a call had steps of its own.
     void resume();
     [[nodiscard]] trace::Step step_here(trace::StepKind kind) const;
@@ -69,6 +70,9 @@ public:
     [[nodiscard]] bool is_summarising() const { return summarising_; }
     // Whether the innermost function is a library's that does more than pass a call on.
     [[nodiscard]] bool in_library() const;
+
+    // The runtime function that the user called, if this one was reached through its C++ overload.
+    [[nodiscard]] std::string outer_call_name(const char* name) const;
 
 private:
     static constexpr std::uint64_t spot_spacing = 4;  // a call instruction is longer than this
@@ -91,7 +95,7 @@ private:
     void note_write(std::uint64_t address, std::uint64_t size);
     void mark_dirty(Tracked& object, std::uint64_t offset);
     void start_variable(Frame& frame, std::size_t index);
-    void start_variables(Frame& frame);
+    void start_variables(Frame& frame, bool before_call);
     void pass_declarations(Frame& frame, trace::Line next, std::uint64_t code);
     void pop_frame();
     [[nodiscard]] std::size_t first_shown_frame() const;

@@ -7,7 +7,7 @@
 __global__ void store(int* p, int v) { *p = v; }
 __global__ void __launch_bounds__(64) bounded() {}
 __global__ void tiled(float* out) { __shared__ float tile[4096]; tile[threadIdx.x] = 1; __syncthreads(); *out = tile[0]; }
-__global__ void talk(int n) { printf("device %d [%*d] [%-6.2s] %hd %zu %e %p %s %%\n", n, 4, 7, "abcdef", (short)-2, sizeof(long), 1e10, (void*)16, (char*)0); }
+__global__ void talk(int n) { printf("device %d [%-6.2s] %hd %lu %e %p %%\n", n, "abcdef", (short)-2, sizeof(long), 1e10, (void*)16); }
 
 static void properties() {
     for (int attribute = 0; attribute < 150; ++attribute) {

@@ -66,7 +66,7 @@ void check_size(Inquiry& inquiry, const Transfer& transfer, const CopySide& targ
     if (element == 0 || !target.place || (transfer->source != 0 && (at_target == 0 || at_source == 0) && holds_pointers(model, target.place.object->element))) return;
     const auto first = leaf_at(model, target.place);
     const bool moves_a_pointer = first && model.type(first->type).is_address() && transfer->size == sizeof(void*) && model.type(element).is_address();
-    if (moves_a_pointer || (is_whole(target) && (transfer->source == 0 || is_whole(source)))) return;
+    if (moves_a_pointer || (is_whole(target) && model.type(element).size >= model.type(at_target).size)) return;
     const std::uint64_t at_hand = elements_from(model, target, element);
     const std::uint64_t wanted = source.place ? std::min(at_hand, elements_from(model, source, element)) : at_hand;
     const bool is_short = transfer->size < wanted * model.type(element).size;

@@ -137,7 +137,7 @@ struct Case {
         if (fault->kind == FaultKind::bad_call) return function_pointer();
         if (target != nullptr && target->stands_for != nullptr) return shadow();
         if (is_argument() && model.type(holder().element).kind == TypeKind::reference) return reference_parameter();
-        if (is_lambda && path.field != nullptr && path.field->name.ends_with("this")) return captured_this();
+        if (is_lambda && path.field != nullptr && (path.field->name.empty() || path.field->name.ends_with("this"))) return captured_this();
         host_data();
     }
 };
