@@ -1,2 +1,19 @@
-add_library(structlab_viewer STATIC no_window.cpp)
-target_link_libraries(structlab_viewer PUBLIC structlab_course)
+structlab_library(layout layout structlab_analysis)
+
+if(NOT STRUCTLAB_GUI)
+    add_library(structlab_viewer STATIC no_window.cpp)
+    target_link_libraries(structlab_viewer PUBLIC structlab_course)
+    return()
+endif()
+
+find_package(DearImGui REQUIRED)
+find_package(glfw3 REQUIRED)
+find_package(glad REQUIRED)
+find_package(PNG REQUIRED)
+find_path(STRUCTLAB_FONT_FOLDER SourceCodePro-Regular.ttf PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES fonts REQUIRED
+    DOC "The folder with Source Code Pro and Ubuntu")
+
+structlab_library(viewer panels structlab_layout structlab_course)
+target_sources(structlab_viewer PRIVATE state.cpp main_loop.cpp)
+target_link_libraries(structlab_viewer PRIVATE DearImGui::imgui glfw glad::glad PNG::PNG)
+target_compile_definitions(structlab_viewer PRIVATE STRUCTLAB_FONT_FOLDER="${STRUCTLAB_FONT_FOLDER}")

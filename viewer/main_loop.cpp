@@ -1,0 +1,171 @@
+// The window itself: GLFW, OpenGL and Dear ImGui. It draws only when something has happened.
+// clang-format off
+#include <glad/glad.h>
+#include <GLFW/glfw3.h>
+// clang-format on
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <png.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+#include <utility>
+
+#include "toolchain/installation.h"
+#include "toolchain/process.h"
+#include "viewer/panels/panels.h"
+
+namespace structlab::viewer {
+namespace {
+
+// ImGui takes a few frames to settle scrolling and hovering after an event.
+constexpr int frames_to_settle = 4;
+constexpr double idle_seconds = 0.25;
+constexpr double busy_seconds = 0.05;
+
+std::string last_glfw_error() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "no reason given";
+}
+
+bool has_display() {
+    const auto is_set = [](const char* name) { return std::getenv(name) != nullptr && *std::getenv(name) != '\0'; };
+    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+}
+
+class Window {
+public:
+    explicit Window(const Options& options) {
+        if (!has_display()) throw NoDisplay("There is no display to open a window on (DISPLAY is not set).");
+        if (glfwInit() == GLFW_FALSE) throw NoDisplay("The display cannot be opened (" + last_glfw_error() + ").");
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 0);
+        glfwWindowHint(GLFW_VISIBLE, options.screenshot.empty() ? GLFW_TRUE : GLFW_FALSE);
+        glfwWindowHint(GLFW_SCALE_TO_MONITOR, options.screenshot.empty() ? GLFW_TRUE : GLFW_FALSE);
+        handle_ = glfwCreateWindow(options.size[0], options.size[1], "structlab", nullptr, nullptr);
+        if (handle_ == nullptr) throw NoDisplay("The display cannot show an OpenGL 3 window (" + last_glfw_error() + ").");
+        glfwMakeContextCurrent(handle_);
+        glfwSwapInterval(1);
+        gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress));
+        glfwSetWindowUserPointer(handle_, this);
+        listen();
+        ImGui::CreateContext();
+        ImGui::GetIO().IniFilename = nullptr;
+        ImGui_ImplGlfw_InitForOpenGL(handle_, true);
+        ImGui_ImplOpenGL3_Init("#version 130");
+        // Everything is laid out in unzoomed units, so the mouse is scaled before ImGui hears of it.
+        glfwSetCursorPosCallback(handle_, [](GLFWwindow* window, double x, double y) {
+            const double scale = woken(window).scale_;
+            ImGui_ImplGlfw_CursorPosCallback(window, x / scale, y / scale);
+        });
+        load_fonts();
+    }
+
+    ~Window() {
+        ImGui_ImplOpenGL3_Shutdown();
+        ImGui_ImplGlfw_Shutdown();
+        ImGui::DestroyContext();
+        glfwTerminate();
+    }
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+
+    void run(State& state) {
+        std::string title;
+        while (glfwWindowShouldClose(handle_) == GLFW_FALSE) {
+            frames_owed_ > 0 ? glfwPollEvents() : glfwWaitEventsTimeout(state.is_playing || state.is_waiting() ? busy_seconds : idle_seconds);
+            if (!dropped_.empty()) state.open_file(std::exchange(dropped_, {}));
+            const bool is_held = ImGui::IsKeyDown(ImGuiKey_LeftArrow) || ImGui::IsKeyDown(ImGuiKey_RightArrow) || ImGui::IsMouseDown(ImGuiMouseButton_Left);
+            if (state.update() || state.is_playing || is_held) frames_owed_ = std::max(frames_owed_, frames_to_settle);
+            if (frames_owed_ == 0) continue;
+            --frames_owed_;
+            render(state, ImGui_ImplGlfw_GetContentScaleForWindow(handle_) * state.zoom);
+            glfwSwapBuffers(handle_);
+            if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Q)) return;
+            if (state.title() != title) glfwSetWindowTitle(handle_, (title = state.title()).c_str());
+        }
+    }
+
+    void save_screenshot(State& state, const Options& options) {
+        for (state.update(); state.is_waiting(); state.update()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        if (const Job* job = state.current_job(); job != nullptr && !job->result.error.empty()) throw toolchain::Error(job->result.error);
+        const auto [width, height] = options.size;
+        // A hidden window has no pixels of its own to read.
+        GLuint framebuffer = 0;
+        GLuint colour = 0;
+        glGenFramebuffers(1, &framebuffer);
+        glGenRenderbuffers(1, &colour);
+        glBindRenderbuffer(GL_RENDERBUFFER, colour);
+        glRenderbufferStorage(GL_RENDERBUFFER, GL_RGB8, width, height);
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colour);
+        for (int frame = 0; frame < frames_to_settle; ++frame) render(state, 1, options.size);
+        std::vector<std::uint8_t> pixels(static_cast<std::size_t>(width) * height * 3);
+        glPixelStorei(GL_PACK_ALIGNMENT, 1);
+        glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
+        png_image image{.version = PNG_IMAGE_VERSION, .width = static_cast<png_uint_32>(width), .height = static_cast<png_uint_32>(height), .format = PNG_FORMAT_RGB};
+        if (png_image_write_to_file(&image, options.screenshot.c_str(), 0, pixels.data(), -3 * width, nullptr) == 0) {
+            throw toolchain::Error("cannot write " + options.screenshot.string() + ": " + image.message);
+        }
+    }
+
+private:
+    static Window& woken(GLFWwindow* window) {
+        auto& self = *static_cast<Window*>(glfwGetWindowUserPointer(window));
+        // ImGui takes in one press or release a frame, so a burst of events needs as many.
+        self.frames_owed_ = std::clamp(self.frames_owed_ + 1, frames_to_settle, 60);
+        return self;
+    }
+
+    // ImGui's back end calls on to whatever was installed before it.
+    void listen() const {
+        glfwSetKeyCallback(handle_, [](GLFWwindow* window, int, int, int, int) { woken(window); });
+        glfwSetMouseButtonCallback(handle_, [](GLFWwindow* window, int, int, int) { woken(window); });
+        glfwSetScrollCallback(handle_, [](GLFWwindow* window, double, double) { woken(window); });
+        glfwSetCursorEnterCallback(handle_, [](GLFWwindow* window, int) { woken(window); });
+        glfwSetFramebufferSizeCallback(handle_, [](GLFWwindow* window, int, int) { woken(window); });
+        glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* window) { woken(window); });
+        glfwSetDropCallback(handle_, [](GLFWwindow* window, int, const char** paths) { woken(window).dropped_ = paths[0]; });
+    }
+
+    void render(State& state, float scale, std::optional<std::array<int, 2>> size = {}) {
+        scale_ = scale;
+        use_theme(state.is_light);
+        ImGui_ImplOpenGL3_NewFrame();
+        ImGui_ImplGlfw_NewFrame();
+        ImGuiIO& io = ImGui::GetIO();
+        io.DisplaySize = {io.DisplaySize.x / scale, io.DisplaySize.y / scale};
+        io.DisplayFramebufferScale = {io.DisplayFramebufferScale.x * scale, io.DisplayFramebufferScale.y * scale};
+        if (size) {
+            io.DisplaySize = {static_cast<float>((*size)[0]), static_cast<float>((*size)[1])};
+            io.DisplayFramebufferScale = {1, 1};
+            io.ClearEventsQueue();
+        }
+        ImGui::NewFrame();
+        ImGui::SetNextWindowPos({0, 0});
+        ImGui::SetNextWindowSize(io.DisplaySize);
+        ImGui::Begin("structlab", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNav);
+        draw_window(state, {0, 0, io.DisplaySize.x, io.DisplaySize.y});
+        ImGui::End();
+        ImGui::Render();
+        ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    }
+
+    GLFWwindow* handle_ = nullptr;
+    int frames_owed_ = frames_to_settle;
+    float scale_ = 1;
+    std::string dropped_;
+};
+
+}  // namespace
+
+void open(const course::Course& course, const Options& options) {
+    Window window(options);
+    State state(course, options);
+    options.screenshot.empty() ? window.run(state) : window.save_screenshot(state, options);
+    toolchain::cancel_commands();
+}
+
+}  // namespace structlab::viewer
