@@ -9,6 +9,7 @@ dependencies:
   - cuda-nvcc=13.0
   - cuda-cudart-dev=13.0
   - cuda-cccl=13.0
+  - cuda-profiler-api=13.0
   - elfutils=0.194
   - nlohmann_json=3.12
   - cli11=2.7

@@ -22,7 +22,7 @@ target_compile_options(structlab_recorder PRIVATE -fno-omit-frame-pointer -fno-s
 
 include("${PROJECT_SOURCE_DIR}/cmake/RuntimeTables.cmake")
 
-# A stand-in for libcudart.so.13. Programs find one or the other by their library path.
+# A stand-in for the CUDA runtime. Programs find one or the other by their library path.
 function(structlab_runtime name folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_library(structlab_${name} SHARED ${sources} "${runtime_tables}/error_words.inc")
@@ -35,6 +35,7 @@ function(structlab_runtime name folder)
 endfunction()
 
 structlab_runtime(virtual runtime structlab_device)
+structlab_runtime(gpu gpu ${CMAKE_DL_LIBS})
 
 structlab_library(toolchain toolchain structlab_trace reproc++ fmt::fmt)
 set_property(SOURCE toolchain/installation.cpp PROPERTY COMPILE_DEFINITIONS

@@ -30,15 +30,17 @@ std::string last_glfw_error() {
     return description != nullptr ? description : "no reason given";
 }
 
-bool has_display() {
-    const auto is_set = [](const char* name) { return std::getenv(name) != nullptr && *std::getenv(name) != '\0'; };
-    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+bool is_set(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && *value != '\0';
 }
 
 class Window {
 public:
     explicit Window(const Options& options) {
-        if (!has_display()) throw NoDisplay("There is no display to open a window on (DISPLAY is not set).");
+        if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) throw NoDisplay("There is no display to open a window on (DISPLAY is not set).");
+        // X11 comes first, also on Wayland desktops and WSL, which both have it: it is what the tests drive.
+        glfwInitHint(GLFW_PLATFORM, is_set("DISPLAY") ? GLFW_PLATFORM_X11 : GLFW_PLATFORM_WAYLAND);
         if (glfwInit() == GLFW_FALSE) throw NoDisplay("The display cannot be opened (" + last_glfw_error() + ").");
         glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
         glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 0);

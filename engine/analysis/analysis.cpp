@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/finding.h"
+#include "analysis/real_gpu.h"
 #include "analysis/rules/rule.h"
 
 namespace structlab::analysis {
@@ -67,6 +68,7 @@ Analysis::Analysis(trace::Trace recorded) : trace(std::move(recorded)), source(t
         }
     }
     std::ranges::stable_sort(findings, {}, &Finding::severity);
+    if (model.gpu != nullptr && !trace.virtual_run.empty()) adopt_virtual_findings(*this);
     status = status_of(trace, findings);
 }
 

@@ -53,6 +53,7 @@ Model::Model(const trace::Trace& recorded) : trace(recorded) {
                        [&](const trace::Touch& event) { touches.push_back({&event, time, step}); },
                        [&](const trace::Fault& event) { faults.push_back({&event, time, step}); },
                        [&](const trace::End& event) { end = {&event, time, step}; },
+                       [&](const trace::Gpu& event) { gpu = &event; },
                        [&](const trace::DetailEnds&) { detail_ends = time; },
                        [&](const trace::AddressMap& event) { addresses = event; },
                    },

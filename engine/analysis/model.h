@@ -115,6 +115,7 @@ public:
     std::vector<Timed<trace::Touch>> touches;
     std::vector<Timed<trace::Fault>> faults;
     Timed<trace::End> end;
+    const trace::Gpu* gpu = nullptr;
     Time detail_ends = never;
     trace::AddressMap addresses;
 

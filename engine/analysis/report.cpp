@@ -75,7 +75,7 @@ std::string report_text(const Analysis& analysis, const Finding& finding, const 
 std::string report_text(const Analysis& analysis, const ReportStyle& style) {
     std::string text;
     for (const Finding& finding : analysis.findings) {
-        if (style.notes || finding.severity != Severity::note) text += (text.empty() ? "" : "\n") + report_text(analysis, finding, style);
+        if (style.notes || finding.severity != Severity::note || finding.code == "gpu-differs") text += (text.empty() ? "" : "\n") + report_text(analysis, finding, style);
     }
     return text;
 }

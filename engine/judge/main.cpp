@@ -10,6 +10,7 @@
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <sstream>
 #include <utility>
 
 #include "course/verdict.h"
@@ -68,7 +69,12 @@ Outcome run_trials(const Trials& plan, toolchain::Request request, std::uint64_t
         toolchain::write_file(folder / "inputs", fmt::format("{}\n", fmt::join(trial.problem.inputs, "\n")));
         toolchain::write_file(folder / "results", "");
         request.arguments = {folder / "inputs", folder / "results"};
-        trial.run = std::make_shared<analysis::Analysis>(toolchain::record(request));
+        trace::Trace recorded = toolchain::record(request);
+        if (!recorded.virtual_run.empty()) {  // the results are the card's; only the virtual run knows what kernels touched
+            std::istringstream text(recorded.virtual_run);
+            recorded = trace::read(text);
+        }
+        trial.run = std::make_shared<analysis::Analysis>(std::move(recorded));
         std::ifstream results(folder / "results");
         for (std::string word; trial.results.size() <= trial.problem.expected.size() && results >> word;) trial.results.push_back(std::strtod(word.c_str(), nullptr));
         if (trial.run->status == analysis::Status::compile_error) return Outcome::compile_error;

@@ -89,7 +89,7 @@ void release(void* pointer, const char* by, const void* caller) {
 
 // A library frees or moves a block that the program allocated, as std::string and getline do.
 void drop(void* pointer) {
-    if (pointer == nullptr || !is_started() || is_inside()) return;
+    if (pointer == nullptr || !is_started() || is_inside() || (session().has_driver_threads && !is_main_thread())) return;
     const Inside inside;
     Tracked* object = session().recorder.near(reinterpret_cast<std::uint64_t>(pointer), 1);
     if (object != nullptr && object->bytes == pointer) session().recorder.end_quietly(*object);

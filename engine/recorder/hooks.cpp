@@ -2,6 +2,7 @@
 #include "recorder/host_access.h"
 
 using structlab::recorder::on_access;
+using structlab::recorder::on_atomic;
 using structlab::recorder::watching;
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,bugprone-macro-parentheses): the compiler's names
@@ -11,24 +12,24 @@ using structlab::recorder::watching;
 
 #define STRUCTLAB_UPDATE_HOOK(bits, name, builtin)                                                            \
     std::uint##bits##_t __tsan_atomic##bits##_##name(std::uint##bits##_t* address, std::uint##bits##_t value, int) { \
-        on_access(address, sizeof value, true);                                                               \
+        on_atomic(address, sizeof value, true);                                                               \
         return builtin(address, value, __ATOMIC_SEQ_CST);                                                     \
     }
 
 #define STRUCTLAB_EXCHANGE_HOOK(bits, strength)                                                                     \
     bool __tsan_atomic##bits##_compare_exchange_##strength(std::uint##bits##_t* address, std::uint##bits##_t* expected, \
                                                            std::uint##bits##_t value, int, int) {                   \
-        on_access(address, sizeof value, true);                                                                     \
+        on_atomic(address, sizeof value, true);                                                                     \
         return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);    \
     }
 
 #define STRUCTLAB_ATOMIC_HOOKS(bits)                                                                  \
     std::uint##bits##_t __tsan_atomic##bits##_load(const std::uint##bits##_t* address, int) {         \
-        on_access(address, sizeof *address, false);                                                   \
+        on_atomic(address, sizeof *address, false);                                                   \
         return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                            \
     }                                                                                                 \
     void __tsan_atomic##bits##_store(std::uint##bits##_t* address, std::uint##bits##_t value, int) { \
-        on_access(address, sizeof value, true);                                                       \
+        on_atomic(address, sizeof value, true);                                                       \
         __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                           \
     }                                                                                                 \
     STRUCTLAB_UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                        \

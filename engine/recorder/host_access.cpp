@@ -45,6 +45,14 @@ Tracked* look_up(Session& current, std::uint64_t address, std::uint64_t size, bo
     return nullptr;
 }
 
+void allow_sharing(Session& current, std::uint64_t address) {
+    const Inside inside;
+    Tracked* object = current.recorder.find(address);
+    if (object == nullptr || object->birth.storage == Storage::host_global) return;
+    object->is_shared_on_purpose = true;
+    std::erase_if(current.host_touches, [&](const trace::Touch& touch) { return touch.object == object->birth.id; });
+}
+
 void note_watched(Session& current, Tracked& object, std::uint64_t address, std::uint64_t size, bool is_write) {
     const bool is_shadow = object.birth.storage == Storage::host_global;
     if (!is_shadow && !current.work_is_pending) return;
@@ -56,6 +64,7 @@ void note_watched(Session& current, Tracked& object, std::uint64_t address, std:
         current.statements.resume();
         return;
     }
+    if (object.is_shared_on_purpose) return;
     const std::uint64_t low = address - object.address;
     const trace::Touch touch{current.recorder.announce(object), true, is_write, low, std::min(low + size, object.live_size), current.statements.line(), {}};
     if (touch.object == 0) return;

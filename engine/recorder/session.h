@@ -41,6 +41,7 @@ struct Session {
     const trace::Call* current_call = nullptr;
     std::vector<trace::Touch> host_touches;
     bool work_is_pending = false;
+    bool has_driver_threads = false;  // a runtime call may wait for them, so they must never wait for us
     std::atomic<int> stop_signal = 0;
 
     void record_fault(trace::Fault fault);

@@ -90,6 +90,15 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* result) {
     });
 }
 
+// A stream's attributes and the persisting cache only tune speed.
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID /*attribute*/, const cudaStreamAttrValue* /*value*/) {
+    return api([&](ApiCall&, Context& gpu) { gpu.check_stream(stream); }, CallKind::query);
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() {
+    return api([](ApiCall&, Context&) {}, CallKind::query);
+}
+
 cudaError_t cudaStreamIsCapturing(cudaStream_t /*stream*/, cudaStreamCaptureStatus* result) {
     return answer(result, [](Context&) { return cudaStreamCaptureStatusNone; });
 }

@@ -79,7 +79,7 @@ std::vector<trace::Diagnostic> parse_diagnostics(const std::string& output, cons
 
 std::string unsupported_feature(const trace::Diagnostic& diagnostic) {
     if (!diagnostic.is_error) return {};
-    static const std::regex library(R"(^((?:cublas|cufft|curand|cusparse|cusolver|cudnn|cufile|npp|nvrtc|nvml|nccl|nvtx|nvToolsExt|cuda_gl_interop|cuda_profiler_api)[\w/.]*): No such file)");
+    static const std::regex library(R"(^((?:cublas|cufft|curand|cusparse|cusolver|cudnn|cufile|npp|nvrtc|nvml|nccl|nvtx|nvToolsExt|cuda_gl_interop)[\w/.]*): No such file)");
     static const std::regex function(R"(undefined reference to `((?:cu[A-Z]|cublas|cufft|curand|cusparse|cusolver|nvrtc|__cudaRegisterLinked)\w*))");
     std::smatch match;
     if (std::regex_search(diagnostic.message, match, library)) return "the CUDA library header " + match[1].str();

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 
 #include "toolchain/cache.h"
 #include "toolchain/diagnostics.h"
@@ -107,6 +108,28 @@ void execute(const Request& request, const fs::path& folder, trace::Settings set
     run.standard_error = std::move(finished.errors);
 }
 
+// The card goes last, so that any file that the program writes is the card's.
+void execute_on_both(Request request, const fs::path& folder, const trace::Settings& settings, trace::Trace& run) {
+    Request quiet = request;
+    quiet.real_gpu = quiet.echoes = quiet.reads_our_input = false;
+    trace::Trace simulated = run;
+    execute(quiet, folder, settings, simulated);
+    if (simulated.build != BuildStatus::built) {
+        run = std::move(simulated);
+        return;
+    }
+    request.limits.memory_mebibytes = 1 << 30;  // the driver maps far more than it uses
+    execute(request, folder, settings, run);
+    for (const trace::Event& event : run.events) {
+        const auto* gpu = std::get_if<trace::Gpu>(&event);
+        if (gpu != nullptr && !gpu->problem.empty()) throw Error("--gpu needs an NVIDIA GPU and a driver for CUDA 13, but " + gpu->problem + ". Without --gpu, the virtual device runs the program.");
+        if (gpu != nullptr) run.device = gpu->name;
+    }
+    std::ostringstream text;
+    trace::write(simulated, text);
+    run.virtual_run = std::move(text).str();
+}
+
 }  // namespace
 
 trace::Trace record(const Request& request) {
@@ -117,7 +140,11 @@ trace::Trace record(const Request& request) {
     trace::Settings settings{.build_folder = build.folder};
     add_sources(request, inputs, build, run, settings);
     add_diagnostics(request, build, settings, run);
-    if (run.build == BuildStatus::built) execute(request, scratch.path(), std::move(settings), run);
+    if (run.build == BuildStatus::built && request.real_gpu) {
+        execute_on_both(request, scratch.path(), settings, run);
+    } else if (run.build == BuildStatus::built) {
+        execute(request, scratch.path(), settings, run);
+    }
     trace::validate(run);
     return run;
 }

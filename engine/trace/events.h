@@ -217,7 +217,14 @@ struct AddressMap {
     std::array<std::uint64_t, 2> host_stack{};
 };
 
+// The real GPU that the program runs on, or why there is none.
+struct Gpu {
+    std::string name;
+    bool reads_host_memory = false;
+    std::string problem;
+};
+
 using Event = std::variant<Step, TypeDefinition, Birth, Death, Store, Call, Transfer, Launch, Touch, Fault, End,
-                           DetailEnds, AddressMap>;
+                           DetailEnds, AddressMap, Gpu>;
 
 }  // namespace structlab::trace

@@ -91,12 +91,13 @@ STRUCTLAB_SCHEMA(Fault, kind, by_host, fatal, is_write, address, highest, size, 
 STRUCTLAB_SCHEMA(End, kind, detail, at)
 STRUCTLAB_SCHEMA(DetailEnds, limit)
 STRUCTLAB_SCHEMA(AddressMap, device, device_code, device_stack, device_shared, host_code, host_image, host_stack)
+STRUCTLAB_SCHEMA(Gpu, name, reads_host_memory, problem)
 STRUCTLAB_SCHEMA(Source, name, text, is_given)
 STRUCTLAB_SCHEMA(Diagnostic, is_error, number, message, at, related)
-STRUCTLAB_SCHEMA(Header, sources, build, diagnostics, compiler_output, device, exit_code, standard_output, standard_error)
+STRUCTLAB_SCHEMA(Header, sources, build, diagnostics, compiler_output, device, exit_code, standard_output, standard_error, virtual_run)
 
 // In the order of Event's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Event>> event_names{
-    "step", "type", "birth", "death", "store", "call", "transfer", "launch", "touch", "fault", "end", "detail_ends", "address_map"};
+    "step", "type", "birth", "death", "store", "call", "transfer", "launch", "touch", "fault", "end", "detail_ends", "address_map", "gpu"};
 
 }  // namespace structlab::trace

@@ -38,6 +38,7 @@ struct Header {
     int exit_code = 0;
     std::string standard_output;
     std::string standard_error;
+    std::string virtual_run;  // for a real GPU: the whole trace of the same program on the virtual device
 };
 
 struct Trace : Header {

@@ -219,7 +219,7 @@ Scene draw(const analysis::Analysis& run, const Picture& picture, const Columns&
 }
 
 std::optional<std::pair<float, float>> span_of_interest(const analysis::Analysis& run, const Picture& picture, const Moment& moment) {
-    constexpr float tallest = 380;  // what is named first stays in view if all of it cannot
+    const float tallest = moment.visible_bottom - moment.visible_top;  // what is named first stays in view if all of it cannot
     std::optional<std::pair<float, float>> span;
     const auto include = [&](const Object* object, std::optional<std::uint64_t> offset) {
         const Card* card = picture.card_of(object);

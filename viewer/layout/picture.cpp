@@ -175,10 +175,12 @@ const PlacedRow* Card::row_at(std::uint64_t offset) const {
 Columns::Columns(float width) {
     constexpr float left_margin = 14;
     constexpr float lane_margin = 34;
+    constexpr float scroll_bar = 11;
     const float gutter = std::clamp(width * 0.07F, 36.0F, 90.0F);
     const float panel = (width - gutter) / 2;
     panels = {Rect{0, 0, panel, 0}, Rect{panel + gutter, 0, width, 0}};
     for (std::size_t index = 0; index < 2; ++index) cards[index] = {panels[index].left + left_margin, 0, panels[index].right - lane_margin, 0};
+    cards[1].right -= scroll_bar;
 }
 
 Picture lay_out(const analysis::Analysis& run) { return Arranger(run).arrange(); }

@@ -50,6 +50,10 @@ public:
         return {left + 2, top, left + scroller_.width - 2, top + spacing_};
     }
 
+    [[nodiscard]] bool fits(std::uint32_t line, float spare) const {
+        return line > lines_.size() || gutter + mono_width(with_spaces(lines_[line - 1]), size_) + spare < scroller_.width;
+    }
+
     void reveal(std::uint32_t line) const {
         const float top = rect_of(line).top - scroller_.origin.y;
         scroller_.reveal(top - 3 * spacing_, top + 4 * spacing_);
@@ -118,7 +122,10 @@ void mark_story(const RunView& view, const Listing& listing, bool badges) {
         if (!beat.at || beat.at.file != view.file) continue;
         const Rect rect = listing.rect_of(beat.at.line);
         const auto later = std::count_if(finding.story.begin() + static_cast<std::ptrdiff_t>(index) + 1, finding.story.end(), [&](const analysis::Beat& other) { return other.at == beat.at; });
-        if (badges) paint_badge({rect.right - 22 - 21 * static_cast<float>(later), rect.centre().y}, std::to_string(index + 1), ink_of(finding, beat));
+        // A long line would run under a badge on the right, so there it takes the line number's place.
+        const float shift = 21 * static_cast<float>(later);
+        const float x = listing.fits(beat.at.line, 36 + shift) ? rect.right - 22 - shift : rect.left + 28 - shift;
+        if (badges) paint_badge({x, rect.centre().y}, std::to_string(index + 1), ink_of(finding, beat));
         if (!badges && later == 0) paint(Box{rect, wash_of(ink_of(finding, beat))});
     }
 }

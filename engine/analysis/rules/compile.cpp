@@ -28,7 +28,7 @@ constexpr auto explanations = std::to_array<Explanation>({
      "$1 is a host variable, which device code cannot see",
      "uses it in device code, but it exists only in host memory.",
      "Pass its value as an argument, or declare it __constant__ or __device__ and set it with cudaMemcpyToSymbol."},
-    {"a host variable \"([^\"]+)\" cannot be directly", "host-variable-in-kernel", "static-member",
+    {"a host (?:variable|member) \"([^\"]+)\" cannot be directly", "host-variable-in-kernel", "static-member",
      "$1 is a host variable, which device code cannot see", "uses it in device code, but it exists only in host memory.",
      "Pass its value as an argument, or declare it __constant__ or __device__ and set it with cudaMemcpyToSymbol."},
     {"a __(?:device|constant|shared)__ variable \"([^\"]+)\" cannot be directly", "device-variable-on-host", "device-variable-on-host",

@@ -44,7 +44,11 @@ void explain_loss(const Inquiry& inquiry, Finding& finding, const Object& object
     for (const Holding* holding : object.holders) {
         if (holding->place.object->storage() != Storage::argument && (last == nullptr || holding->until >= last->until)) last = holding;
     }
-    if (last == nullptr || last->until == never) return;
+    if (last == nullptr) return;
+    if (last->until == never) {  // what holds it is lost too
+        finding.subjects.insert(last->place.object);
+        return;
+    }
     const Object& holder = *last->place.object;
     const std::string name = inquiry.name(last->place);
     finding.step = model.step_at(last->until);
@@ -70,7 +74,7 @@ void find_leaks(Inquiry& inquiry) {
     const Model& model = inquiry.model;
     // After a kernel has crashed, nothing can be freed.
     const bool device_failed = std::ranges::any_of(model.faults, [](const auto& fault) { return fault->fatal; });
-    if (model.end.event == nullptr || model.end->kind != trace::EndKind::exited || model.detail_ends != never || device_failed) return;
+    if (model.end.event == nullptr || model.end->kind != trace::EndKind::exited || model.detail_ends != never || device_failed || model.gpu != nullptr) return;
     const auto returned = std::ranges::find(model.steps, trace::StepKind::main_returns, [](const StepInfo& step) { return step->kind; });
     const Time time = returned != model.steps.end() ? returned->end : model.end.time;
     std::optional<Reach> reach;

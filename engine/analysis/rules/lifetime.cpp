@@ -56,6 +56,10 @@ void tell_end(const Inquiry& inquiry, Finding& finding, const Object& object) {
     } else if (object.birth->by_library || object.death->by == "realloc") {
         finding.fix = "A container moves its elements when it grows, and frees them when it ends. Take the raw pointer again after each change, and keep the container alive.";
         inquiry.tell(finding, at, object.death.step, "moved or destroyed the elements, and freed that memory.");
+    } else if (const trace::Step& step = *inquiry.model.steps[object.death.step].step; (step.function.starts_with('~') || step.function == "operator()") && !step.callers.empty()) {
+        finding.cause = step.callers.front();
+        finding.fix = "Keep the owner alive for as long as anything uses its pointer.";
+        inquiry.tell(finding, finding.cause, object.death.step, fmt::format("ended the life of its owner, which freed it at line {}.", at.line));
     } else {
         inquiry.tell(finding, at, object.death.step, fmt::format("freed it with {}.", object.death->by));
     }

@@ -93,7 +93,10 @@ History history_of(const Inquiry& inquiry, Place pointer, Time time) {
         const std::uint64_t value = model.read(pointer, sizeof(void*), time).bits;
         if (is_fresh(inquiry, link, value)) break;
         const Place copied = (*write)->source != 0 ? model.place_at((*write)->source + pointer.offset - (*write)->offset, write->time) : Place{};
-        if (copied && copied.object->is_alive(write->time)) {
+        const Object* before = model.object_at(model.read(pointer, sizeof(void*), write->time).bits, write->time);
+        if (link.is(Writer::kernel) && before != nullptr && before == model.object_at(value, write->time)) {
+            time = write->time;  // the kernel only moved it along
+        } else if (copied && copied.object->is_alive(write->time)) {
             pointer = copied;
             time = write->time;
         } else if (const Holding* holding = source_of(inquiry, link, value)) {
@@ -175,7 +178,7 @@ void tell_history(const Inquiry& inquiry, Finding& finding, const History& histo
         const Link& link = history[index];
         const bool crosses = index > 0 && history[index - 1].place.object->is_device_only() != link.place.object->is_device_only();
         const bool is_last = index + 1 == history.size() && link.place.object->storage() != Storage::stack;
-        if (link.at && (index == 0 || crosses || is_last)) inquiry.tell(finding, link.at, link.step, describe_link(inquiry, link, what, index == 0));
+        if (link.at && (index == 0 || crosses || (is_last && !link.is(Writer::kernel)))) inquiry.tell(finding, link.at, link.step, describe_link(inquiry, link, what, index == 0));
     }
 }
 

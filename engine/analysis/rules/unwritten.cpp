@@ -14,6 +14,17 @@ const Write* short_copy(Place place, Time time) {
     return found;
 }
 
+// A warm-up: the same kernel runs again on real data, and nothing was fetched in between.
+bool is_rehearsal(const Model& model, const Timed<trace::Fault>& fault, const Object& object) {
+    const auto filled = std::ranges::find_if(object.writes, [&](const Write& write) { return write.time > fault.time && write->writer == trace::Writer::copy; });
+    if (filled == object.writes.end()) return false;
+    const auto is_fetch = [&](const auto& transfer) {
+        return transfer.time > fault.time && transfer.time < filled->time && model.lead_of(transfer->source, transfer.time) == Lead::device;
+    };
+    const auto is_rerun = [&](const auto& launch) { return launch.time > model.asking_step(filled->step).begin && launch->kernel == model.steps[fault.step]->function; };
+    return std::ranges::none_of(model.transfers, is_fetch) && std::ranges::any_of(model.launches, is_rerun);
+}
+
 void explain_use(Inquiry& inquiry, const Timed<trace::Fault>& fault, Place place) {
     const Model& model = inquiry.model;
     const Object& object = *place.object;
@@ -68,7 +79,7 @@ void find_unwritten_data(Inquiry& inquiry) {
         const bool is_followed = std::any_of(next, model.faults.end(), [&](const auto& later) {
             return later.step == fault.step && later->fatal && !later->walk.empty() && later->walk.front().holder == fault->address;
         });
-        if (!is_followed) explain_use(inquiry, fault, object->at(fault->address));
+        if (!is_followed && !is_rehearsal(model, fault, *object)) explain_use(inquiry, fault, object->at(fault->address));
     }
     for (const auto& transfer : model.transfers) {
         if (transfer->unwritten != transfer->size || transfer->size == 0) continue;
