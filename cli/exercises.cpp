@@ -24,21 +24,27 @@ const course::Exercise& chosen_exercise(const Arguments& arguments, const course
 void print_verdict(const course::Exercise& exercise, const course::Verdict& verdict) {
     fmt::print("{} ({})\n\n", exercise.title, exercise.id);
     for (const course::Criterion& criterion : verdict.criteria) {
-        fmt::print("  {}  {}/{}  {}\n", criterion.passed ? "pass" : "FAIL", criterion.passed ? criterion.points : 0, criterion.points, criterion.name);
+        fmt::print("  {}  {}/{}  {}\n", criterion.passed ? "pass" : "FAIL", criterion.passed ? criterion.points : 0,
+                   criterion.points, criterion.name);
         if (verdict.outcome == Outcome::wrong) print_paragraphs(criterion.detail, std::string(13, ' '));
     }
     if (verdict.outcome == Outcome::grader_fault) fmt::print("The answer could not be judged: {}\n", verdict.problem);
-    if (verdict.outcome == Outcome::pass) fmt::print("\nPassed. `structlab solution {}` shows the reference answer and why it works.\n", exercise.id);
-    if (verdict.run && verdict.outcome != Outcome::pass && !verdict.run->findings.empty()) fmt::print("\n{}", report_text(*verdict.run, style_for(stdout)));
+    if (verdict.outcome == Outcome::pass)
+        fmt::print("\nPassed. `structlab solution {}` shows the reference answer and why it works.\n", exercise.id);
+    if (verdict.run && verdict.outcome != Outcome::pass && !verdict.run->findings.empty())
+        fmt::print("\n{}", report_text(*verdict.run, style_for(stdout)));
 }
 
 // Only the workspace's own file counts towards progress, or leaves anything in the workspace.
 Outcome check_once(const Arguments& arguments, const course::Exercise& exercise, const course::Workspace& workspace) {
     const bool is_own = arguments.answer.empty();
-    const course::Verdict verdict = course::check(exercise, {.file = is_own ? workspace.file_of(exercise) : arguments.answer, .real_gpu = arguments.request.real_gpu});
+    const course::Verdict verdict = course::check(
+        exercise,
+        {.file = is_own ? workspace.file_of(exercise) : arguments.answer, .real_gpu = arguments.request.real_gpu});
     if (arguments.json) fmt::print("{}", report_json(exercise, verdict));
     if (!arguments.json) print_verdict(exercise, verdict);
-    if (is_own && verdict.outcome == Outcome::pass) workspace.update([&](course::Progress& progress) { progress.passed.insert(exercise.id); });
+    if (is_own && verdict.outcome == Outcome::pass)
+        workspace.update([&](course::Progress& progress) { progress.passed.insert(exercise.id); });
     std::filesystem::path kept = arguments.save;
     if (kept.empty() && is_own && verdict.outcome != Outcome::pass) kept = workspace.trace_of(exercise);
     if (verdict.run && !kept.empty()) {
@@ -77,7 +83,8 @@ int check(const Arguments& arguments) {
 
 int watch(const Arguments& arguments) {
     const course::Workspace workspace(arguments.workspace);
-    for (const course::Exercise* exercise = &chosen_exercise(arguments, workspace); exercise != nullptr; exercise = workspace.next_exercise(the_course())) {
+    for (const course::Exercise* exercise = &chosen_exercise(arguments, workspace); exercise != nullptr;
+         exercise = workspace.next_exercise(the_course())) {
         print_task(*exercise, workspace);
         const std::filesystem::path file = workspace.file_of(*exercise);
         while (true) {
@@ -103,9 +110,11 @@ int hint(const Arguments& arguments) {
     const course::Exercise& exercise = chosen_exercise(arguments, workspace);
     std::size_t shown = 0;
     workspace.update([&](course::Progress& progress) {
-        shown = progress.hints_shown[exercise.id] = std::min(progress.hints_shown[exercise.id] + 1, exercise.hints.size());
+        shown = progress.hints_shown[exercise.id] =
+            std::min(progress.hints_shown[exercise.id] + 1, exercise.hints.size());
     });
-    for (std::size_t index = 0; index < shown; ++index) print_paragraphs(fmt::format("Hint {} of {}: {}", index + 1, exercise.hints.size(), exercise.hints[index]));
+    for (std::size_t index = 0; index < shown; ++index)
+        print_paragraphs(fmt::format("Hint {} of {}: {}", index + 1, exercise.hints.size(), exercise.hints[index]));
     return 0;
 }
 
@@ -113,7 +122,8 @@ int reset(const Arguments& arguments) {
     const course::Workspace workspace(arguments.workspace);
     const course::Exercise& exercise = chosen_exercise(arguments, workspace);
     const std::filesystem::path backup = workspace.reset(exercise);
-    fmt::print("{} is the starter again. Your version is kept as {}\n", workspace.file_of(exercise).string(), backup.string());
+    fmt::print("{} is the starter again. Your version is kept as {}\n", workspace.file_of(exercise).string(),
+               backup.string());
     return 0;
 }
 

@@ -23,7 +23,8 @@ void print_program(const std::filesystem::path& file) {
 // Nothing if the learner skips the question, or there is no one to ask.
 std::optional<std::size_t> ask(const course::Lesson& lesson) {
     print_paragraphs(lesson.question);
-    for (std::size_t index = 0; index < lesson.choices.size(); ++index) fmt::print("  {}. {}\n", index + 1, lesson.choices[index].text);
+    for (std::size_t index = 0; index < lesson.choices.size(); ++index)
+        fmt::print("  {}. {}\n", index + 1, lesson.choices[index].text);
     while (true) {
         fmt::print("Your prediction (1 to {}, or Enter to skip): ", lesson.choices.size());
         std::fflush(stdout);
@@ -39,7 +40,8 @@ void print_run(const course::Lesson& lesson, bool fixed) {
     const std::vector<std::string> captions = lesson.captions_for(run, fixed);
     for (std::size_t step = 0; step < captions.size(); ++step) {
         const trace::Line at = run.model.steps[step]->at;
-        if (!captions[step].empty()) print_paragraphs((at ? run.source.label(at) : "At the start") + ": " + captions[step], "  ");
+        if (!captions[step].empty())
+            print_paragraphs((at ? run.source.label(at) : "At the start") + ": " + captions[step], "  ");
     }
     if (!run.trace.standard_output.empty()) fmt::print("\nIt prints: {}", run.trace.standard_output);
     analysis::ReportStyle style = style_for(stdout);
@@ -55,10 +57,18 @@ int list(const Arguments& arguments) {
     if (arguments.json) {
         nlohmann::ordered_json json{{"version", 1}};
         for (const course::Lesson& lesson : course.lessons) {
-            json["lessons"].push_back({{"id", lesson.id}, {"title", lesson.title}, {"broken", lesson.program(false)}, {"fixed", lesson.program(true)}, {"finding", lesson.finding}});
+            json["lessons"].push_back({{"id", lesson.id},
+                                       {"title", lesson.title},
+                                       {"broken", lesson.program(false)},
+                                       {"fixed", lesson.program(true)},
+                                       {"finding", lesson.finding}});
         }
         for (const course::Exercise& exercise : course.exercises) {
-            json["exercises"].push_back({{"id", exercise.id}, {"title", exercise.title}, {"starter", exercise.starter}, {"solution", exercise.solution}, {"passed", progress.passed.contains(exercise.id)}});
+            json["exercises"].push_back({{"id", exercise.id},
+                                         {"title", exercise.title},
+                                         {"starter", exercise.starter},
+                                         {"solution", exercise.solution},
+                                         {"passed", progress.passed.contains(exercise.id)}});
         }
         fmt::print("{}", analysis::dump(json));
         return 0;
@@ -67,10 +77,15 @@ int list(const Arguments& arguments) {
     int number = 0;
     for (const course::Lesson& lesson : course.lessons) {
         if (lesson.chapter != chapter) fmt::print("{}\n", chapter = lesson.chapter);
-        fmt::print("  {:>2}  {:<22} {:<42} {}\n", ++number, lesson.id, lesson.title, progress.passed.contains(lesson.id) ? "passed" : "");
+        fmt::print("  {:>2}  {:<22} {:<42} {}\n", ++number, lesson.id, lesson.title,
+                   progress.passed.contains(lesson.id) ? "passed" : "");
     }
-    const auto passed = std::ranges::count_if(course.exercises, [&](const course::Exercise& exercise) { return progress.passed.contains(exercise.id); });
-    fmt::print("\n{} of {} exercises passed. Start a lesson with `structlab view ID`, or `structlab learn ID` in the terminal.\n", passed, course.exercises.size());
+    const auto passed = std::ranges::count_if(
+        course.exercises, [&](const course::Exercise& exercise) { return progress.passed.contains(exercise.id); });
+    fmt::print(
+        "\n{} of {} exercises passed. Start a lesson with `structlab view ID`, or `structlab learn ID` in the "
+        "terminal.\n",
+        passed, course.exercises.size());
     return 0;
 }
 
@@ -78,7 +93,8 @@ int learn(const Arguments& arguments) {
     const course::Course& course = the_course();
     const course::Workspace workspace(arguments.workspace);
     const course::Exercise* next = workspace.next_exercise(course);
-    const course::Lesson& lesson = course.lesson(!arguments.name.empty() ? arguments.name : (next != nullptr ? next->id : course.lessons.front().id));
+    const course::Lesson& lesson = course.lesson(
+        !arguments.name.empty() ? arguments.name : (next != nullptr ? next->id : course.lessons.front().id));
     fmt::print("{} / {}\n\n", lesson.chapter, lesson.title);
     print_paragraphs(lesson.situation);
     print_program(lesson.program(false));
@@ -88,7 +104,8 @@ int learn(const Arguments& arguments) {
         if (choice) progress.predictions[lesson.id] = *choice;
     });
     fmt::print("\n");
-    if (choice) print_paragraphs((lesson.choices[*choice].is_right ? "" : "Not quite. ") + lesson.choices[*choice].reply);
+    if (choice)
+        print_paragraphs((lesson.choices[*choice].is_right ? "" : "Not quite. ") + lesson.choices[*choice].reply);
     fmt::print("\nWhat happens\n\n");
     print_run(lesson, false);
     fmt::print("\nThe fix\n\n");

@@ -18,13 +18,22 @@ constexpr const char* examples = R"(Examples:
   structlab check                    judge your answer to the current exercise)";
 
 void add_program_options(CLI::App& command, toolchain::Request& request) {
-    command.add_option("-I", request.include_folders, "A folder to search for headers")->allow_extra_args(false)->check(CLI::ExistingDirectory.description(""))->type_name("DIR");
+    command.add_option("-I", request.include_folders, "A folder to search for headers")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory.description(""))
+        ->type_name("DIR");
     command.add_option("-D", request.definitions, "Define a macro")->allow_extra_args(false)->type_name("NAME[=VALUE]");
-    command.add_option("--nvcc-flag", request.nvcc_flags, "Pass a flag to nvcc, as --nvcc-flag=FLAG")->allow_extra_args(false)->type_name("FLAG");
+    command.add_option("--nvcc-flag", request.nvcc_flags, "Pass a flag to nvcc, as --nvcc-flag=FLAG")
+        ->allow_extra_args(false)
+        ->type_name("FLAG");
     command.add_flag("--optimise", request.optimise, "Optimise the device code: faster, but findings know less");
     command.add_flag("--gpu", request.real_gpu, "Run on a real GPU too, and compare");
     const auto limit = [&](const char* name, std::uint64_t& value, const char* help, const char* unit) {
-        command.add_option(name, value, help)->capture_default_str()->check(CLI::Range(1, 10'000'000).description(""))->type_name(unit)->group("Limits");
+        command.add_option(name, value, help)
+            ->capture_default_str()
+            ->check(CLI::Range(1, 10'000'000).description(""))
+            ->type_name(unit)
+            ->group("Limits");
     };
     limit("--time-limit", request.limits.seconds, "Processor time", "SECONDS");
     limit("--memory-limit", request.limits.memory_mebibytes, "Host and device memory together", "MIB");
@@ -39,9 +48,14 @@ void add_view_options(CLI::App& command, Arguments& arguments) {
     command.add_option("what", arguments.name, "A lesson's id, a .cu file or a saved trace");
     command.add_option("arguments", arguments.request.arguments, "The program's own, after --");
     command.add_option("--step", view.step, "Start at this step, counted from 0");
-    command.add_option("--tab", view.tab, "For a lesson")->check(CLI::IsMember({"predict", "broken", "fixed", "compare", "exercise"}));
-    command.add_option("--screenshot", view.screenshot, "Write a picture of the window, and exit")->type_name("OUT.png");
-    command.add_option("--size", view.size, "The window's")->delimiter('x')->check(CLI::Range(400, 8192).description(""))->type_name("WxH");
+    command.add_option("--tab", view.tab, "For a lesson")
+        ->check(CLI::IsMember({"predict", "broken", "fixed", "compare", "exercise"}));
+    command.add_option("--screenshot", view.screenshot, "Write a picture of the window, and exit")
+        ->type_name("OUT.png");
+    command.add_option("--size", view.size, "The window's")
+        ->delimiter('x')
+        ->check(CLI::Range(400, 8192).description(""))
+        ->type_name("WxH");
     command.add_option("--theme", view.theme)->check(CLI::IsMember({"dark", "light"}));
     add_program_options(command, arguments.request);
 }
@@ -49,20 +63,28 @@ void add_view_options(CLI::App& command, Arguments& arguments) {
 int parse_and_run(int count, char** words) {
     Arguments arguments;
     Command chosen = resume;
-    CLI::App app("structlab shows how structs and their pointers travel between host and GPU. It needs no GPU.", "structlab");
+    CLI::App app("structlab shows how structs and their pointers travel between host and GPU. It needs no GPU.",
+                 "structlab");
     app.footer(examples)->require_subcommand(0, 1)->set_version_flag("--version", "structlab " STRUCTLAB_VERSION);
     const auto add_workspace = [&](CLI::App& command) {
-        command.add_option("--workspace", arguments.workspace, "Your exercises and progress (default: ~/structlab-workspace)")->type_name("DIR");
+        command
+            .add_option("--workspace", arguments.workspace,
+                        "Your exercises and progress (default: ~/structlab-workspace)")
+            ->type_name("DIR");
     };
     const auto add = [&](const char* name, const char* help, Command function) -> CLI::App& {
-        CLI::App& command = *app.add_subcommand(name, help)->footer("")->callback([&chosen, function] { chosen = function; });
+        CLI::App& command =
+            *app.add_subcommand(name, help)->footer("")->callback([&chosen, function] { chosen = function; });
         if (function != run && function != explain) add_workspace(command);
-        if (function == explain || function == list || function == check) command.add_flag("--json", arguments.json, "Print one JSON object");
-        if (function == explain || function == check) command.add_option("--save", arguments.save, "Keep the run, for `structlab view`")->type_name("OUT.trace");
+        if (function == explain || function == list || function == check)
+            command.add_flag("--json", arguments.json, "Print one JSON object");
+        if (function == explain || function == check)
+            command.add_option("--save", arguments.save, "Keep the run, for `structlab view`")->type_name("OUT.trace");
         return command;
     };
     add_workspace(app);
-    for (CLI::App* command : {&add("run", "Compile and run a .cu file on the virtual device", run), &add("explain", "Run a .cu file, and name the cause of each mistake", explain)}) {
+    for (CLI::App* command : {&add("run", "Compile and run a .cu file on the virtual device", run),
+                              &add("explain", "Run a .cu file, and name the cause of each mistake", explain)}) {
         add_program_options(*command, arguments.request);
         command->add_option("file", arguments.request.file, "FILE.cu")->required();
         command->add_option("arguments", arguments.request.arguments, "The program's own");

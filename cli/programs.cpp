@@ -15,20 +15,23 @@ int run(const Arguments& arguments) {
     analysis::ReportStyle style = style_for(stderr);
     style.pictures = style.notes = false;
     fmt::print(stderr, "{}", report_text(result, style));
-    return result.status == Status::clean || result.status == Status::findings ? result.trace.exit_code : could_not_judge;
+    return result.status == Status::clean || result.status == Status::findings ? result.trace.exit_code
+                                                                               : could_not_judge;
 }
 
 int explain(const Arguments& arguments) {
     toolchain::Request request = arguments.request;
     request.reads_our_input = true;
-    const analysis::Analysis result(request.file.extension() == ".trace" ? trace::load(request.file) : toolchain::record(request));
+    const analysis::Analysis result(request.file.extension() == ".trace" ? trace::load(request.file)
+                                                                         : toolchain::record(request));
     if (arguments.json) {
         fmt::print("{}", report_json(result));
     } else {
         const std::string text = report_text(result, style_for(stdout));
         fmt::print("{}{}", text, text.empty() ? "" : "\n");
         if (result.status == Status::clean) fmt::print("No mistakes found in this run. ");
-        if (result.status == Status::clean || result.status == Status::findings) fmt::print("The program ended with status {}.\n", result.trace.exit_code);
+        if (result.status == Status::clean || result.status == Status::findings)
+            fmt::print("The program ended with status {}.\n", result.trace.exit_code);
     }
     if (!arguments.save.empty()) trace::save(result.trace, arguments.save);
     if (result.status == Status::limit || result.status == Status::unsupported) return could_not_judge;
@@ -43,8 +46,10 @@ int view(const Arguments& arguments) {
         options.lesson = arguments.name;
     } else if (!arguments.name.empty()) {
         const std::filesystem::path file = arguments.name;
-        if (!std::filesystem::exists(file) && !file.has_extension() && !file.has_parent_path()) std::ignore = the_course().lesson(arguments.name);
-        if (!std::filesystem::exists(file)) throw toolchain::Error("cannot open " + arguments.name + ": No such file or directory");
+        if (!std::filesystem::exists(file) && !file.has_extension() && !file.has_parent_path())
+            std::ignore = the_course().lesson(arguments.name);
+        if (!std::filesystem::exists(file))
+            throw toolchain::Error("cannot open " + arguments.name + ": No such file or directory");
         options.request.file = file;
     }
     viewer::open(the_course(), options);

@@ -30,7 +30,9 @@ void print_paragraphs(const std::string& text, const std::string& indent) {
 }
 
 std::string shell_word(const std::string& text) {
-    if (text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./") == std::string::npos) return text;
+    if (text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./") ==
+        std::string::npos)
+        return text;
     std::string quoted = "'";
     for (const char character : text) quoted += character == '\'' ? std::string("'\\''") : std::string(1, character);
     return quoted + "'";

@@ -12,7 +12,8 @@ int main(int count, char** arguments) {
     const auto name_of = [](int code) { return std::string_view(cudaGetErrorName(static_cast<cudaError_t>(code))); };
     for (int code = 0; code <= unknown; ++code) {
         if (code != unknown && name_of(code) == name_of(unknown)) continue;
-        output << '{' << code << ", " << std::quoted(name_of(code)) << ", " << std::quoted(cudaGetErrorString(static_cast<cudaError_t>(code))) << "},\n";
+        output << '{' << code << ", " << std::quoted(name_of(code)) << ", "
+               << std::quoted(cudaGetErrorString(static_cast<cudaError_t>(code))) << "},\n";
     }
     return output.flush() ? 0 : 1;
 }

@@ -38,7 +38,8 @@ bool is_set(const char* name) {
 class Window {
 public:
     explicit Window(const Options& options) {
-        if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) throw NoDisplay("There is no display to open a window on (DISPLAY is not set).");
+        if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
+            throw NoDisplay("There is no display to open a window on (DISPLAY is not set).");
         // X11 comes first, also on Wayland desktops and WSL, which both have it: it is what the tests drive.
         glfwInitHint(GLFW_PLATFORM, is_set("DISPLAY") ? GLFW_PLATFORM_X11 : GLFW_PLATFORM_WAYLAND);
         if (glfwInit() == GLFW_FALSE) throw NoDisplay("The display cannot be opened (" + last_glfw_error() + ").");
@@ -47,7 +48,8 @@ public:
         glfwWindowHint(GLFW_VISIBLE, options.screenshot.empty() ? GLFW_TRUE : GLFW_FALSE);
         glfwWindowHint(GLFW_SCALE_TO_MONITOR, options.screenshot.empty() ? GLFW_TRUE : GLFW_FALSE);
         handle_ = glfwCreateWindow(options.size[0], options.size[1], "structlab", nullptr, nullptr);
-        if (handle_ == nullptr) throw NoDisplay("The display cannot show an OpenGL 3 window (" + last_glfw_error() + ").");
+        if (handle_ == nullptr)
+            throw NoDisplay("The display cannot show an OpenGL 3 window (" + last_glfw_error() + ").");
         glfwMakeContextCurrent(handle_);
         glfwSwapInterval(1);
         gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress));
@@ -77,9 +79,12 @@ public:
     void run(State& state) {
         std::string title;
         while (glfwWindowShouldClose(handle_) == GLFW_FALSE) {
-            frames_owed_ > 0 ? glfwPollEvents() : glfwWaitEventsTimeout(state.is_playing || state.is_waiting() ? busy_seconds : idle_seconds);
+            frames_owed_ > 0
+                ? glfwPollEvents()
+                : glfwWaitEventsTimeout(state.is_playing || state.is_waiting() ? busy_seconds : idle_seconds);
             if (!dropped_.empty()) state.open_file(std::exchange(dropped_, {}));
-            const bool is_held = ImGui::IsKeyDown(ImGuiKey_LeftArrow) || ImGui::IsKeyDown(ImGuiKey_RightArrow) || ImGui::IsMouseDown(ImGuiMouseButton_Left);
+            const bool is_held = ImGui::IsKeyDown(ImGuiKey_LeftArrow) || ImGui::IsKeyDown(ImGuiKey_RightArrow) ||
+                                 ImGui::IsMouseDown(ImGuiMouseButton_Left);
             if (state.update() || state.is_playing || is_held) frames_owed_ = std::max(frames_owed_, frames_to_settle);
             if (frames_owed_ == 0) continue;
             --frames_owed_;
@@ -91,8 +96,10 @@ public:
     }
 
     void save_screenshot(State& state, const Options& options) {
-        for (state.update(); state.is_waiting(); state.update()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        if (const Job* job = state.current_job(); job != nullptr && !job->result.error.empty()) throw toolchain::Error(job->result.error);
+        for (state.update(); state.is_waiting(); state.update())
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        if (const Job* job = state.current_job(); job != nullptr && !job->result.error.empty())
+            throw toolchain::Error(job->result.error);
         const auto [width, height] = options.size;
         // A hidden window has no pixels of its own to read.
         GLuint framebuffer = 0;
@@ -107,7 +114,10 @@ public:
         std::vector<std::uint8_t> pixels(static_cast<std::size_t>(width) * height * 3);
         glPixelStorei(GL_PACK_ALIGNMENT, 1);
         glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
-        png_image image{.version = PNG_IMAGE_VERSION, .width = static_cast<png_uint_32>(width), .height = static_cast<png_uint_32>(height), .format = PNG_FORMAT_RGB};
+        png_image image{.version = PNG_IMAGE_VERSION,
+                        .width = static_cast<png_uint_32>(width),
+                        .height = static_cast<png_uint_32>(height),
+                        .format = PNG_FORMAT_RGB};
         if (png_image_write_to_file(&image, options.screenshot.c_str(), 0, pixels.data(), -3 * width, nullptr) == 0) {
             throw toolchain::Error("cannot write " + options.screenshot.string() + ": " + image.message);
         }
@@ -129,7 +139,8 @@ private:
         glfwSetCursorEnterCallback(handle_, [](GLFWwindow* window, int) { woken(window); });
         glfwSetFramebufferSizeCallback(handle_, [](GLFWwindow* window, int, int) { woken(window); });
         glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* window) { woken(window); });
-        glfwSetDropCallback(handle_, [](GLFWwindow* window, int, const char** paths) { woken(window).dropped_ = paths[0]; });
+        glfwSetDropCallback(handle_,
+                            [](GLFWwindow* window, int, const char** paths) { woken(window).dropped_ = paths[0]; });
     }
 
     void render(State& state, float scale, std::optional<std::array<int, 2>> size = {}) {
@@ -148,7 +159,9 @@ private:
         ImGui::NewFrame();
         ImGui::SetNextWindowPos({0, 0});
         ImGui::SetNextWindowSize(io.DisplaySize);
-        ImGui::Begin("structlab", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNav);
+        ImGui::Begin("structlab", nullptr,
+                     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
+                         ImGuiWindowFlags_NoNav);
         draw_window(state, {0, 0, io.DisplaySize.x, io.DisplaySize.y});
         ImGui::End();
         ImGui::Render();

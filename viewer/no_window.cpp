@@ -3,6 +3,8 @@
 
 namespace structlab::viewer {
 
-void open(const course::Course& /*course*/, const Options& /*options*/) { throw NoDisplay("This structlab was built without its window."); }
+void open(const course::Course& /*course*/, const Options& /*options*/) {
+    throw NoDisplay("This structlab was built without its window.");
+}
 
 }  // namespace structlab::viewer

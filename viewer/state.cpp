@@ -19,12 +19,15 @@ bool is_program(const std::filesystem::path& path) { return path.extension() == 
 
 }  // namespace
 
-RunView::RunView(std::shared_ptr<const Analysis> analysed) : run(std::move(analysed)), picture(lay_out(*run)), captions(step_count()) {
+RunView::RunView(std::shared_ptr<const Analysis> analysed)
+    : run(std::move(analysed)), picture(lay_out(*run)), captions(step_count()) {
     go_to(key_step());
     if (finding() != nullptr && finding()->severity != analysis::Severity::note) show_finding(0);
 }
 
-const analysis::Finding* RunView::finding() const { return finding_index < run->findings.size() ? &run->findings[finding_index] : nullptr; }
+const analysis::Finding* RunView::finding() const {
+    return finding_index < run->findings.size() ? &run->findings[finding_index] : nullptr;
+}
 
 bool RunView::shows_finding() const {
     if (finding() == nullptr) return false;
@@ -33,7 +36,8 @@ bool RunView::shows_finding() const {
 }
 
 trace::StepIndex RunView::key_step() const {
-    if (!run->findings.empty() && run->findings.front().severity != analysis::Severity::note) return run->findings.front().step;
+    if (!run->findings.empty() && run->findings.front().severity != analysis::Severity::note)
+        return run->findings.front().step;
     trace::StepIndex found = 0;
     for (trace::StepIndex index = 0; index < step_count(); ++index) {
         const trace::StepKind kind = run->model.steps[index]->kind;
@@ -48,8 +52,10 @@ void RunView::go_to(std::size_t wanted) {
     reveal_in_memory = true;
     line_to_reveal = run->model.steps[step]->at;
     if (line_to_reveal) file = line_to_reveal.file;
-    const auto here = std::ranges::find_if(run->findings, [&](const analysis::Finding& each) { return each.step == step && each.time != 0; });
-    if (here != run->findings.end() && finding()->step != step) finding_index = static_cast<std::size_t>(here - run->findings.begin());
+    const auto here = std::ranges::find_if(
+        run->findings, [&](const analysis::Finding& each) { return each.step == step && each.time != 0; });
+    if (here != run->findings.end() && finding()->step != step)
+        finding_index = static_cast<std::size_t>(here - run->findings.begin());
 }
 
 void RunView::go_to_line(trace::Line line) {
@@ -67,7 +73,11 @@ void RunView::show_finding(std::size_t index) {
 }
 
 State::State(const course::Course& whole_course, const Options& options)
-    : course(whole_course), workspace(options.workspace), is_light(options.theme == "light"), options_(options), first_step_(options.step) {
+    : course(whole_course),
+      workspace(options.workspace),
+      is_light(options.theme == "light"),
+      options_(options),
+      first_step_(options.step) {
     try {
         progress = workspace.progress();
     } catch (const std::exception& error) {
@@ -113,14 +123,15 @@ void State::start_lesson_run(bool is_fixed) {
     Job& job = is_fixed ? fixed : broken;
     job.result = {};
     // A learner watches from the start; a screenshot shows the step that matters.
-    start(job, [chosen = lesson, is_fixed, real_gpu = options_.request.real_gpu, from_start = options_.screenshot.empty()] {
-        toolchain::Request request = chosen->request(is_fixed);
-        request.real_gpu = real_gpu;
-        auto view = std::make_unique<RunView>(std::make_shared<Analysis>(toolchain::record(request)));
-        view->captions = chosen->captions_for(*view->run, is_fixed);
-        if (from_start) view->go_to(0);
-        return Job::Result{.view = std::move(view)};
-    });
+    start(job,
+          [chosen = lesson, is_fixed, real_gpu = options_.request.real_gpu, from_start = options_.screenshot.empty()] {
+              toolchain::Request request = chosen->request(is_fixed);
+              request.real_gpu = real_gpu;
+              auto view = std::make_unique<RunView>(std::make_shared<Analysis>(toolchain::record(request)));
+              view->captions = chosen->captions_for(*view->run, is_fixed);
+              if (from_start) view->go_to(0);
+              return Job::Result{.view = std::move(view)};
+          });
 }
 
 void State::open_lesson(const course::Lesson& chosen) {
@@ -147,7 +158,8 @@ void State::open_file(const std::filesystem::path& path) {
     watched_text_ = std::to_string(std::filesystem::last_write_time(path, ignored).time_since_epoch().count());
     start(opened, [request] {
         const bool is_source = is_program(request.file) || request.file.extension().string().starts_with(".c");
-        return Job::Result{.view = std::make_unique<RunView>(std::make_shared<Analysis>(is_source ? toolchain::record(request) : trace::load(request.file)))};
+        return Job::Result{.view = std::make_unique<RunView>(std::make_shared<Analysis>(
+                               is_source ? toolchain::record(request) : trace::load(request.file)))};
     });
 }
 
@@ -159,7 +171,8 @@ void State::show(Tab wanted) {
 }
 
 void State::predict(std::size_t choice) {
-    if (lesson != nullptr && choice < lesson->choices.size()) remember([&](course::Progress& changed) { changed.predictions[lesson->id] = choice; });
+    if (lesson != nullptr && choice < lesson->choices.size())
+        remember([&](course::Progress& changed) { changed.predictions[lesson->id] = choice; });
 }
 
 void State::next_hint() {
@@ -168,7 +181,9 @@ void State::next_hint() {
     remember([&](course::Progress& changed) { changed.hints_shown[current.id] = shown; });
 }
 
-void State::reveal_solution() { solution_source = solution_source.empty() ? toolchain::read_source(current_exercise()->solution) : ""; }
+void State::reveal_solution() {
+    solution_source = solution_source.empty() ? toolchain::read_source(current_exercise()->solution) : "";
+}
 
 // Reading the file sees every save, also where no file events are delivered.
 void State::watch_files() {
@@ -176,7 +191,8 @@ void State::watch_files() {
         if (tab == Tab::file && is_program(file) && !opened.is_busy()) {
             std::error_code missing;
             const auto written = std::filesystem::last_write_time(file, missing);
-            if (!missing && std::to_string(written.time_since_epoch().count()) != watched_text_) open_file(std::filesystem::path(file));
+            if (!missing && std::to_string(written.time_since_epoch().count()) != watched_text_)
+                open_file(std::filesystem::path(file));
         }
         if (tab != Tab::exercise || exercise.is_busy()) return;
         const bool is_first = answer.empty();
@@ -184,7 +200,8 @@ void State::watch_files() {
         if (!std::filesystem::exists(answer)) return;  // an editor is renaming its draft into place
         const std::string text = toolchain::read_file(answer);
         if (std::exchange(watched_text_, text) == text && !is_first) return;
-        start(exercise, [current = current_exercise(), attempt = course::Attempt{.file = answer, .real_gpu = options_.request.real_gpu}] {
+        start(exercise, [current = current_exercise(),
+                         attempt = course::Attempt{.file = answer, .real_gpu = options_.request.real_gpu}] {
             Job::Result result{.verdict = course::check(*current, attempt)};
             if (result.verdict->run) result.view = std::make_unique<RunView>(result.verdict->run);
             result.error = result.verdict->problem;
@@ -198,7 +215,8 @@ void State::watch_files() {
 bool State::collect(Job& job) {
     if (!is_ready(job.pending)) return false;
     job.result = job.pending.get();
-    if (&job == current_job() && job.result.view && first_step_) job.result.view->go_to(*std::exchange(first_step_, std::nullopt));
+    if (&job == current_job() && job.result.view && first_step_)
+        job.result.view->go_to(*std::exchange(first_step_, std::nullopt));
     if (job.result.verdict && job.result.verdict->outcome == course::Outcome::pass) {
         remember([&](course::Progress& changed) { changed.passed.insert(lesson->id); });
     }
@@ -214,11 +232,15 @@ bool State::update() {
     return changed || was_waiting != is_waiting();
 }
 
-const course::Lesson* State::next_lesson() const { return lesson != nullptr && lesson != &course.lessons.back() ? lesson + 1 : nullptr; }
+const course::Lesson* State::next_lesson() const {
+    return lesson != nullptr && lesson != &course.lessons.back() ? lesson + 1 : nullptr;
+}
 
 const course::Choice* State::prediction() const {
     const auto found = lesson != nullptr ? progress.predictions.find(lesson->id) : progress.predictions.end();
-    return found != progress.predictions.end() && found->second < lesson->choices.size() ? &lesson->choices[found->second] : nullptr;
+    return found != progress.predictions.end() && found->second < lesson->choices.size()
+               ? &lesson->choices[found->second]
+               : nullptr;
 }
 
 Job* State::current_job() {
@@ -243,7 +265,8 @@ bool State::is_waiting() {
 
 std::string State::title() {
     constexpr std::array tabs{"Predict", "Broken", "Fixed", "Compare", "Exercise", "", "Course"};
-    std::string text = lesson != nullptr ? lesson->title + " - " + tabs[static_cast<std::size_t>(tab)] : file.filename().string();
+    std::string text =
+        lesson != nullptr ? lesson->title + " - " + tabs[static_cast<std::size_t>(tab)] : file.filename().string();
     const Job* job = current_job();
     if (job != nullptr && job->result.verdict && !job->is_busy()) {
         text += std::string(" - ") + name_of(job->result.verdict->outcome);

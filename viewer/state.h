@@ -84,7 +84,9 @@ public:
     // True if anything on screen has changed.
     bool update();
 
-    [[nodiscard]] const course::Exercise* current_exercise() const { return lesson != nullptr ? course.find_exercise(lesson->id) : nullptr; }
+    [[nodiscard]] const course::Exercise* current_exercise() const {
+        return lesson != nullptr ? course.find_exercise(lesson->id) : nullptr;
+    }
     [[nodiscard]] const course::Lesson* next_lesson() const;
     [[nodiscard]] const course::Choice* prediction() const;
     [[nodiscard]] Job* current_job();

@@ -12,10 +12,13 @@ constexpr std::size_t most_consequences = 6;
 
 bool follows_from(const Finding& later, const Finding& earlier) {
     if (earlier.severity == Severity::note) return later.severity == Severity::note && later.code == earlier.code;
-    if (earlier.code == "limit" || earlier.code == "unsupported" || later.code == "limit" || later.code == "unsupported") return false;
+    if (earlier.code == "limit" || earlier.code == "unsupported" || later.code == "limit" ||
+        later.code == "unsupported")
+        return false;
     if (later.cause && later.cause == earlier.cause) return true;
     if (earlier.explains_later_errors || (later.follows_any_error && earlier.severity == Severity::error)) return true;
-    return std::ranges::any_of(later.subjects, [&](const Object* subject) { return earlier.subjects.contains(subject); });
+    return std::ranges::any_of(later.subjects,
+                               [&](const Object* subject) { return earlier.subjects.contains(subject); });
 }
 
 void fold(Finding& into, const Finding& later) {
@@ -23,7 +26,8 @@ void fold(Finding& into, const Finding& later) {
     into.subjects.insert(later.subjects.begin(), later.subjects.end());
     const Line at = later.symptom ? later.symptom : later.cause;
     const bool is_told = at == into.symptom || std::ranges::count(into.consequences, at, &Beat::at) > 0;
-    if (!is_told && into.consequences.size() < most_consequences) into.consequences.push_back({at, later.message, later.step});
+    if (!is_told && into.consequences.size() < most_consequences)
+        into.consequences.push_back({at, later.message, later.step});
 }
 
 // An exercise's driver is not the student's to change, so the cause moves to the last line of theirs in the story.
@@ -41,16 +45,19 @@ Status status_of(const trace::Trace& trace, const std::vector<Finding>& findings
     if (has("unsupported")) return Status::unsupported;
     if (has("limit")) return Status::limit;
     if (trace.build == trace::BuildStatus::compile_error) return Status::compile_error;
-    return std::ranges::all_of(findings, [](const Finding& finding) { return finding.severity == Severity::note; }) ? Status::clean : Status::findings;
+    return std::ranges::all_of(findings, [](const Finding& finding) { return finding.severity == Severity::note; })
+               ? Status::clean
+               : Status::findings;
 }
 
 }  // namespace
 
 Analysis::Analysis(trace::Trace recorded) : trace(std::move(recorded)), source(trace), model(trace) {
     Inquiry inquiry{model, source, {}};
-    for (const auto rule : {find_compile_problems, find_layout_differences, find_kernel_pointer_mistakes, find_host_pointer_mistakes, find_overruns,
-                            find_copy_mistakes, find_type_mismatches, find_pitch_mistakes, find_lifetime_mistakes, find_unwritten_data,
-                            find_failed_calls, find_missing_waits, find_leaks, find_endings}) {
+    for (const auto rule :
+         {find_compile_problems, find_layout_differences, find_kernel_pointer_mistakes, find_host_pointer_mistakes,
+          find_overruns, find_copy_mistakes, find_type_mismatches, find_pitch_mistakes, find_lifetime_mistakes,
+          find_unwritten_data, find_failed_calls, find_missing_waits, find_leaks, find_endings}) {
         rule(inquiry);
     }
     // Work that was done later counts from when it was asked for.
@@ -60,7 +67,8 @@ Analysis::Analysis(trace::Trace recorded) : trace(std::move(recorded)), source(t
     });
     for (Finding& finding : inquiry.found) {
         keep_cause_in_own_files(trace, finding);
-        const auto root = std::ranges::find_if(findings, [&](const Finding& earlier) { return follows_from(finding, earlier); });
+        const auto root =
+            std::ranges::find_if(findings, [&](const Finding& earlier) { return follows_from(finding, earlier); });
         if (root == findings.end()) {
             findings.push_back(std::move(finding));
         } else if (finding.severity != Severity::note || root->severity == Severity::note) {
@@ -72,7 +80,9 @@ Analysis::Analysis(trace::Trace recorded) : trace(std::move(recorded)), source(t
     status = status_of(trace, findings);
 }
 
-const char* name_of(Severity severity) { return std::array{"error", "warning", "note"}[static_cast<std::size_t>(severity)]; }
+const char* name_of(Severity severity) {
+    return std::array{"error", "warning", "note"}[static_cast<std::size_t>(severity)];
+}
 
 const char* name_of(Status status) {
     return std::array{"clean", "findings", "compile-error", "unsupported", "limit"}[static_cast<std::size_t>(status)];

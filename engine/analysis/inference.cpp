@@ -29,7 +29,8 @@ public:
             round.clear();
             for (std::size_t index = first_new; index < model_.holdings.size(); ++index) {
                 const Object* target = model_.holdings[index].target;
-                if (target != nullptr && !target->is_variable() && target->element == 0 && choose_type(own(target))) round.push_back(&own(target));
+                if (target != nullptr && !target->is_variable() && target->element == 0 && choose_type(own(target)))
+                    round.push_back(&own(target));
             }
         }
         for (auto& [value, list] : model_.by_value_) std::ranges::stable_sort(list, {}, &Holding::from);
@@ -45,39 +46,47 @@ private:
     static constexpr std::uint64_t array_cookie = 8;
 
     Object& own(const Object* object) { return model_.objects[object->index]; }
-    [[nodiscard]] const trace::Type& pointee(const Holding& holding) const { return model_.type(model_.type(holding.type).target); }
+    [[nodiscard]] const trace::Type& pointee(const Holding& holding) const {
+        return model_.type(model_.type(holding.type).target);
+    }
 
     void collect_holdings(const Object& object) {
         if (!holds_pointers(model_, object.element)) return;
         std::map<std::uint64_t, Holding*> current;
         for (const Write& write : object.writes) {
-            for_each_leaf(model_, object, write->offset, write->offset + write->bytes.values.size(), true, [&](const Leaf& leaf) {
-                const Value value = model_.read({&object, leaf.offset}, sizeof(void*), write.time + 1);
-                Holding*& holding = current[leaf.offset];
-                if (value.state == Value::State::unrecorded || (holding != nullptr && holding->value == value.bits)) return true;
-                if (holding != nullptr) holding->until = write.time;
-                // What a statement points to may be born later in the same step.
-                const Object* target = model_.object_at(value.bits, model_.steps[write.step].end);
-                holding = &model_.holdings.emplace_back(Holding{{&object, leaf.offset}, leaf.type, value.bits, target, write.time, object.death.time});
-                model_.by_value_[value.bits].push_back(holding);
-                if (target != nullptr) own(target).holders.push_back(holding);
-                return true;
-            });
+            for_each_leaf(
+                model_, object, write->offset, write->offset + write->bytes.values.size(), true, [&](const Leaf& leaf) {
+                    const Value value = model_.read({&object, leaf.offset}, sizeof(void*), write.time + 1);
+                    Holding*& holding = current[leaf.offset];
+                    if (value.state == Value::State::unrecorded || (holding != nullptr && holding->value == value.bits))
+                        return true;
+                    if (holding != nullptr) holding->until = write.time;
+                    // What a statement points to may be born later in the same step.
+                    const Object* target = model_.object_at(value.bits, model_.steps[write.step].end);
+                    holding = &model_.holdings.emplace_back(
+                        Holding{{&object, leaf.offset}, leaf.type, value.bits, target, write.time, object.death.time});
+                    model_.by_value_[value.bits].push_back(holding);
+                    if (target != nullptr) own(target).holders.push_back(holding);
+                    return true;
+                });
         }
     }
 
     bool choose_type(Object& object) {
         const auto rank = [&](const Holding* holding) {
             const trace::Type& type = pointee(*holding);
-            return std::tuple(type.size != 0, type.size > 1, holding->value == object.birth->address, type.has_fields() && type.declared,
-                              type.has_fields() && type.size <= object.size() ? type.size : 0, !type.on_device, never - holding->from);
+            return std::tuple(type.size != 0, type.size > 1, holding->value == object.birth->address,
+                              type.has_fields() && type.declared,
+                              type.has_fields() && type.size <= object.size() ? type.size : 0, !type.on_device,
+                              never - holding->from);
         };
         const Holding* best = *std::ranges::max_element(object.holders, {}, rank);
         const std::uint64_t size = pointee(*best).size;
         if (size == 0) return false;
         object.element = model_.type(best->type).target;
         const std::uint64_t offset = best->value - object.birth->address;
-        if (object.birth->origin == "new[]" && offset == array_cookie && (object.size() - offset) % size == 0) object.first = offset;
+        if (object.birth->origin == "new[]" && offset == array_cookie && (object.size() - offset) % size == 0)
+            object.first = offset;
         return true;
     }
 
@@ -95,7 +104,8 @@ private:
 
     [[nodiscard]] const Holding* naming_holder(const Object& object, bool only_variables) const {
         const auto span = [&](const Holding* holding) {
-            return std::min({holding->until, object.death.time, static_cast<Time>(model_.trace.events.size())}) - std::min(holding->from, object.death.time);
+            return std::min({holding->until, object.death.time, static_cast<Time>(model_.trace.events.size())}) -
+                   std::min(holding->from, object.death.time);
         };
         const auto standing = [&](const Holding* holding) {
             const Object& holder = *holding->place.object;
@@ -106,14 +116,19 @@ private:
         int best_standing = 1;
         Time longest = 0;
         for (const Holding* holding : object.holders) best_standing = std::max(best_standing, standing(holding));
-        for (const Holding* holding : object.holders) longest = std::max(longest, standing(holding) == best_standing ? span(holding) : 0);
-        const auto found = std::ranges::find_if(object.holders, [&](const Holding* holding) { return standing(holding) == best_standing && span(holding) >= longest / 2; });
+        for (const Holding* holding : object.holders)
+            longest = std::max(longest, standing(holding) == best_standing ? span(holding) : 0);
+        const auto found = std::ranges::find_if(object.holders, [&](const Holding* holding) {
+            return standing(holding) == best_standing && span(holding) >= longest / 2;
+        });
         return found != object.holders.end() ? *found : nullptr;
     }
 
     void name(Object& object, const Holding* holder) const {
         if (holder == nullptr) {
-            object.handle = object.birth->at ? fmt::format("({} at line {})", object.birth->origin, object.birth->at.line) : fmt::format("({})", object.birth->origin);
+            object.handle = object.birth->at
+                                ? fmt::format("({} at line {})", object.birth->origin, object.birth->at.line)
+                                : fmt::format("({})", object.birth->origin);
             return;
         }
         const Path path = path_of(model_, holder->place);
@@ -133,7 +148,8 @@ private:
         for (Object* object = &start; object->handle.empty();) {
             waiting_[object->index] = true;
             const Holding* holder = naming_holder(*object, false);
-            if (holder != nullptr && waiting_[holder->place.object->index] && holder->place.object->handle.empty()) holder = naming_holder(*object, true);
+            if (holder != nullptr && waiting_[holder->place.object->index] && holder->place.object->handle.empty())
+                holder = naming_holder(*object, true);
             chain.emplace_back(object, holder);
             if (holder == nullptr) break;
             object = &own(holder->place.object);

@@ -21,7 +21,8 @@ bool carries(const Write& write, std::uint64_t offset) { return offset - write->
 const Write* last_carrying(const Object& object, std::uint64_t offset, Time time, bool with_glimpses) {
     const auto chunk = object.writes_by_chunk.find(offset / chunk_size);
     if (chunk == object.writes_by_chunk.end()) return nullptr;
-    auto entry = std::ranges::lower_bound(chunk->second, time, {}, [&](std::uint32_t index) { return object.writes[index].time; });
+    auto entry = std::ranges::lower_bound(chunk->second, time, {},
+                                          [&](std::uint32_t index) { return object.writes[index].time; });
     while (entry != chunk->second.begin()) {
         const Write& write = object.writes[*--entry];
         if (carries(write, offset) && (with_glimpses || write->writer != trace::Writer::glimpse)) return &write;
@@ -36,28 +37,30 @@ Model::Model(const trace::Trace& recorded) : trace(recorded) {
     types_.push_back(&unknown);
     for (Time time = 0; time < trace.events.size(); ++time) {
         const auto step = static_cast<StepIndex>(steps.size() - 1);
-        std::visit(Overloaded{
-                       [&](const trace::Step& event) { steps.push_back({&event, time, time}); },
-                       [&](const trace::TypeDefinition& event) { types_.push_back(&event.type); },
-                       [&](const trace::Birth& event) {
-                           const auto index = static_cast<std::uint32_t>(objects.size());
-                           Object& born = objects.emplace_back(Object{.birth = &event, .index = index, .born = time, .born_step = step});
-                           by_id_[event.id] = &born;
-                           if (event.shadow != 0) by_id_.at(event.shadow)->stands_for = &born;
-                       },
-                       [&](const trace::Death& event) { by_id_.at(event.id)->death = {&event, time, step}; },
-                       [&](const trace::Store& event) { add_write({&event, time, step}); },
-                       [&](const trace::Call& event) { calls.push_back({steps.back().call = &event, time, step}); },
-                       [&](const trace::Transfer& event) { transfers.push_back({&event, time, step}); },
-                       [&](const trace::Launch& event) { launches.push_back({steps.back().launch = &event, time, step}); },
-                       [&](const trace::Touch& event) { touches.push_back({&event, time, step}); },
-                       [&](const trace::Fault& event) { faults.push_back({&event, time, step}); },
-                       [&](const trace::End& event) { end = {&event, time, step}; },
-                       [&](const trace::Gpu& event) { gpu = &event; },
-                       [&](const trace::DetailEnds&) { detail_ends = time; },
-                       [&](const trace::AddressMap& event) { addresses = event; },
-                   },
-                   trace.events[time]);
+        std::visit(
+            Overloaded{
+                [&](const trace::Step& event) { steps.push_back({&event, time, time}); },
+                [&](const trace::TypeDefinition& event) { types_.push_back(&event.type); },
+                [&](const trace::Birth& event) {
+                    const auto index = static_cast<std::uint32_t>(objects.size());
+                    Object& born =
+                        objects.emplace_back(Object{.birth = &event, .index = index, .born = time, .born_step = step});
+                    by_id_[event.id] = &born;
+                    if (event.shadow != 0) by_id_.at(event.shadow)->stands_for = &born;
+                },
+                [&](const trace::Death& event) { by_id_.at(event.id)->death = {&event, time, step}; },
+                [&](const trace::Store& event) { add_write({&event, time, step}); },
+                [&](const trace::Call& event) { calls.push_back({steps.back().call = &event, time, step}); },
+                [&](const trace::Transfer& event) { transfers.push_back({&event, time, step}); },
+                [&](const trace::Launch& event) { launches.push_back({steps.back().launch = &event, time, step}); },
+                [&](const trace::Touch& event) { touches.push_back({&event, time, step}); },
+                [&](const trace::Fault& event) { faults.push_back({&event, time, step}); },
+                [&](const trace::End& event) { end = {&event, time, step}; },
+                [&](const trace::Gpu& event) { gpu = &event; },
+                [&](const trace::DetailEnds&) { detail_ends = time; },
+                [&](const trace::AddressMap& event) { addresses = event; },
+            },
+            trace.events[time]);
         steps.back().end = time + 1;
     }
     index_addresses();
@@ -67,7 +70,8 @@ Model::Model(const trace::Trace& recorded) : trace(recorded) {
 void Model::add_write(const Write& write) {
     Object& target = *by_id_.at(write->object);
     const std::uint64_t count = write->bytes.values.size();
-    for (std::uint64_t chunk = write->offset / chunk_size; count > 0 && chunk * chunk_size < write->offset + count; ++chunk) {
+    for (std::uint64_t chunk = write->offset / chunk_size; count > 0 && chunk * chunk_size < write->offset + count;
+         ++chunk) {
         target.writes_by_chunk[chunk].push_back(static_cast<std::uint32_t>(target.writes.size()));
     }
     target.writes.push_back(write);
@@ -93,7 +97,8 @@ const Object* Model::object_at(std::uint64_t address, Time time) const {
         return std::tuple(address - each->birth->address < each->size(), each->is_alive(time), each->born);
     };
     const Object* best = nullptr;
-    for (auto start = std::ranges::upper_bound(starts_, address, {}, &Start::address); start != starts_.begin() && std::prev(start)->reach >= address;) {
+    for (auto start = std::ranges::upper_bound(starts_, address, {}, &Start::address);
+         start != starts_.begin() && std::prev(start)->reach >= address;) {
         --start;
         const auto later = std::ranges::lower_bound(start->objects, time, {}, &Object::born);
         if (later == start->objects.begin()) continue;
@@ -129,7 +134,9 @@ StepIndex Model::step_at(Time time) const {
     return after == steps.begin() ? 0 : static_cast<StepIndex>(after - steps.begin() - 1);
 }
 
-const StepInfo& Model::asking_step(StepIndex step) const { return steps[steps[step]->issued != 0 ? steps[step]->issued : step]; }
+const StepInfo& Model::asking_step(StepIndex step) const {
+    return steps[steps[step]->issued != 0 ? steps[step]->issued : step];
+}
 
 std::uint64_t Model::element_count(const Object& each) const {
     const std::uint64_t size = type(each.element).size;
@@ -147,13 +154,15 @@ const Write* Model::last_write(Place place, Time time) const {
     const std::vector<Write>& writes = place.object->writes;
     for (auto write = std::ranges::lower_bound(writes, time, {}, &Write::time); write != writes.begin();) {
         --write;
-        if ((*write)->writer != trace::Writer::glimpse && place.offset - (*write)->offset < (*write)->size) return &*write;
+        if ((*write)->writer != trace::Writer::glimpse && place.offset - (*write)->offset < (*write)->size)
+            return &*write;
     }
     return nullptr;
 }
 
 Value Model::read(Place place, std::uint64_t size, Time time) const {
-    if (size == 0 || size > 8 || place.offset >= place.object->size() || size > place.object->size() - place.offset) return {};
+    if (size == 0 || size > 8 || place.offset >= place.object->size() || size > place.object->size() - place.offset)
+        return {};
     Value value{Value::State::known, 0};
     std::uint64_t unwritten = 0;
     std::uint64_t filler = 0;

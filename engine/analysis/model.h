@@ -155,6 +155,8 @@ private:
 
 void infer_types_and_names(Model& model);
 
-inline bool within(const std::array<std::uint64_t, 2>& range, std::uint64_t address) { return address >= range[0] && address < range[1]; }
+inline bool within(const std::array<std::uint64_t, 2>& range, std::uint64_t address) {
+    return address >= range[0] && address < range[1];
+}
 
 }  // namespace structlab::analysis

@@ -16,26 +16,33 @@ public:
 
     std::string write(const Finding& finding) {
         constexpr std::array colours{"1;31", "1;35", "1;36"};
-        text_ = fmt::format("{} {} {} [{}]\n", painted(place(finding.cause) + ":", "1"), painted(name_of(finding.severity) + std::string(":"), colours[static_cast<std::size_t>(finding.severity)]),
-                            painted(finding.message, "1"), finding.code);
+        text_ = fmt::format(
+            "{} {} {} [{}]\n", painted(place(finding.cause) + ":", "1"),
+            painted(name_of(finding.severity) + std::string(":"), colours[static_cast<std::size_t>(finding.severity)]),
+            painted(finding.message, "1"), finding.code);
         if (std::ranges::count(finding.story, finding.cause, &Beat::at) == 0) excerpt(finding.cause, true);
         for (std::size_t index = 0; index < finding.story.size(); ++index) {
             const Beat& beat = finding.story[index];
             paragraph(finding.story.size() > 1 ? fmt::format("  {}. ", index + 1) : "  ", beat.text);
-            if (index + 1 == finding.story.size() || finding.story[index + 1].at != beat.at) excerpt(beat.at, beat.at == finding.cause);
+            if (index + 1 == finding.story.size() || finding.story[index + 1].at != beat.at)
+                excerpt(beat.at, beat.at == finding.cause);
         }
-        const std::string picture = style_.pictures && finding.severity != Severity::note ? text_picture(analysis_, finding) : "";
+        const std::string picture =
+            style_.pictures && finding.severity != Severity::note ? text_picture(analysis_, finding) : "";
         if (!picture.empty()) text_ += "\n" + plain(picture) + "\n";
-        for (const Beat& beat : finding.consequences) paragraph("  then: ", fmt::format("{}: {}.", place(beat.at), beat.text));
+        for (const Beat& beat : finding.consequences)
+            paragraph("  then: ", fmt::format("{}: {}.", place(beat.at), beat.text));
         paragraph("  on a real GPU: ", finding.on_hardware);
         paragraph("  fix: ", finding.fix);
-        if (style_.has_lesson && style_.has_lesson(finding.lesson)) paragraph("  lesson: ", "structlab view " + finding.lesson);
+        if (style_.has_lesson && style_.has_lesson(finding.lesson))
+            paragraph("  lesson: ", "structlab view " + finding.lesson);
         return std::move(text_);
     }
 
 private:
     static std::string plain(std::string text) {
-        std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 127; }, '?');
+        std::ranges::replace_if(
+            text, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 127; }, '?');
         return text;
     }
 
@@ -50,7 +57,8 @@ private:
 
     void excerpt(Line at, bool is_cause) {
         if (!at) return;
-        const std::string line = fmt::format("   {} {:>4} | {}", is_cause ? '>' : ' ', at.line, analysis_.source.line(at).substr(0, widest_excerpt));
+        const std::string line = fmt::format("   {} {:>4} | {}", is_cause ? '>' : ' ', at.line,
+                                             analysis_.source.line(at).substr(0, widest_excerpt));
         text_ += painted(line, is_cause ? "33" : "2") + "\n";
     }
 
@@ -70,12 +78,15 @@ private:
 
 }  // namespace
 
-std::string report_text(const Analysis& analysis, const Finding& finding, const ReportStyle& style) { return Writer(analysis, style).write(finding); }
+std::string report_text(const Analysis& analysis, const Finding& finding, const ReportStyle& style) {
+    return Writer(analysis, style).write(finding);
+}
 
 std::string report_text(const Analysis& analysis, const ReportStyle& style) {
     std::string text;
     for (const Finding& finding : analysis.findings) {
-        if (style.notes || finding.severity != Severity::note || finding.code == "gpu-differs") text += (text.empty() ? "" : "\n") + report_text(analysis, finding, style);
+        if (style.notes || finding.severity != Severity::note || finding.code == "gpu-differs")
+            text += (text.empty() ? "" : "\n") + report_text(analysis, finding, style);
     }
     return text;
 }

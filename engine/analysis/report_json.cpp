@@ -9,7 +9,9 @@ using Json = nlohmann::ordered_json;
 
 constexpr int report_version = 1;
 
-Json place(const Analysis& analysis, Line at) { return {{"file", analysis.trace.sources[at ? at.file : 0].name}, {"line", at.line}}; }
+Json place(const Analysis& analysis, Line at) {
+    return {{"file", analysis.trace.sources[at ? at.file : 0].name}, {"line", at.line}};
+}
 
 Json beats(const Analysis& analysis, const std::vector<Beat>& list) {
     Json array = Json::array();

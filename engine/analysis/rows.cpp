@@ -15,15 +15,19 @@ using Kind = Row::Kind;
 constexpr std::size_t most_rows = 160;
 constexpr std::size_t most_inline_fields = 4;
 
-bool is_plain_scalar(const trace::Type& type) { return type.kind >= TypeKind::signed_integer && type.kind <= TypeKind::enumeration; }
+bool is_plain_scalar(const trace::Type& type) {
+    return type.kind >= TypeKind::signed_integer && type.kind <= TypeKind::enumeration;
+}
 
 class RowBuilder {
 public:
-    RowBuilder(const Model& model, const Object& object, const RowOptions& options) : model_(model), object_(object), options_(options) {}
+    RowBuilder(const Model& model, const Object& object, const RowOptions& options)
+        : model_(model), object_(object), options_(options) {}
 
     std::vector<Row> build() {
         const trace::Type& element = model_.type(object_.element);
-        const bool reaches_past = !options_.must_show.empty() && *options_.must_show.rbegin() >= std::max(element.size, object_.size());
+        const bool reaches_past =
+            !options_.must_show.empty() && *options_.must_show.rbegin() >= std::max(element.size, object_.size());
         if (element.size == 0) {
             add_cells(0, 1, 0, object_.size(), 0, true);
         } else if (!object_.is_variable() && (model_.element_count(object_) > 1 || reaches_past)) {
@@ -36,19 +40,28 @@ public:
 
 private:
     // The first few, the last, and those that must show.
-    [[nodiscard]] std::vector<std::uint64_t> choose(std::uint64_t start, std::uint64_t stride, std::uint64_t count, std::size_t most, bool is_outermost) const {
+    [[nodiscard]] std::vector<std::uint64_t> choose(std::uint64_t start, std::uint64_t stride, std::uint64_t count,
+                                                    std::size_t most, bool is_outermost) const {
         std::set<std::uint64_t> chosen;
-        for (auto offset = options_.must_show.lower_bound(start); offset != options_.must_show.end() && chosen.size() < 2 * most; ++offset) {
+        for (auto offset = options_.must_show.lower_bound(start);
+             offset != options_.must_show.end() && chosen.size() < 2 * most; ++offset) {
             const std::uint64_t index = (*offset - start) / stride;
             if (index < count || (is_outermost && *offset >> 48 == 0)) chosen.insert(index);
         }
         if (count > 0) chosen.insert({0, count - 1});
-        for (std::uint64_t index = 0; index < count && (chosen.size() < most || count <= most + 1); ++index) chosen.insert(index);
+        for (std::uint64_t index = 0; index < count && (chosen.size() < most || count <= most + 1); ++index)
+            chosen.insert(index);
         return {chosen.begin(), chosen.end()};
     }
 
-    void add_cells(TypeId element, std::uint64_t stride, std::uint64_t start, std::uint64_t count, std::uint8_t depth, bool is_outermost) {
-        rows_.push_back({.kind = Kind::cells, .depth = depth, .offset = start, .size = count * stride, .type = element, .cells = choose(start, stride, count, options_.most_cells, is_outermost)});
+    void add_cells(TypeId element, std::uint64_t stride, std::uint64_t start, std::uint64_t count, std::uint8_t depth,
+                   bool is_outermost) {
+        rows_.push_back({.kind = Kind::cells,
+                         .depth = depth,
+                         .offset = start,
+                         .size = count * stride,
+                         .type = element,
+                         .cells = choose(start, stride, count, options_.most_cells, is_outermost)});
     }
 
     void add_elements(TypeId element, std::uint64_t start, std::uint64_t count, std::uint8_t depth, bool is_outermost) {
@@ -58,7 +71,11 @@ private:
         std::uint64_t next = 0;
         for (const std::uint64_t index : choose(start, type.size, count, options_.most_elements, is_outermost)) {
             if (const std::uint64_t stop = std::min(index, count); stop > next) {
-                rows_.push_back({.kind = Kind::skipped, .depth = depth, .label = fmt::format("… {} more", stop - next), .offset = start + next * type.size, .size = (stop - next) * type.size});
+                rows_.push_back({.kind = Kind::skipped,
+                                 .depth = depth,
+                                 .label = fmt::format("… {} more", stop - next),
+                                 .offset = start + next * type.size,
+                                 .size = (stop - next) * type.size});
             }
             add_member(fmt::format("[{}]", index), element, start + index * type.size, depth, nullptr);
             next = index + 1;
@@ -66,24 +83,33 @@ private:
     }
 
     [[nodiscard]] bool fits_on_a_line(const trace::Type& type, const trace::Field* field) const {
-        return type.kind == TypeKind::record && (field == nullptr || !type.declared) && !type.fields.empty() && type.fields.size() <= most_inline_fields &&
-               std::ranges::all_of(type.fields, [&](const trace::Field& inner) { return is_plain_scalar(model_.type(inner.type)); });
+        return type.kind == TypeKind::record && (field == nullptr || !type.declared) && !type.fields.empty() &&
+               type.fields.size() <= most_inline_fields &&
+               std::ranges::all_of(type.fields,
+                                   [&](const trace::Field& inner) { return is_plain_scalar(model_.type(inner.type)); });
     }
 
     void add_member(std::string label, TypeId id, std::uint64_t offset, std::uint8_t depth, const trace::Field* field) {
         if (rows_.size() >= most_rows) {
-            if (rows_.back().kind != Kind::skipped) rows_.push_back({.kind = Kind::skipped, .depth = depth, .label = "…", .offset = offset, .size = object_.size() - std::min(offset, object_.size())});
+            if (rows_.back().kind != Kind::skipped)
+                rows_.push_back({.kind = Kind::skipped,
+                                 .depth = depth,
+                                 .label = "…",
+                                 .offset = offset,
+                                 .size = object_.size() - std::min(offset, object_.size())});
             return;
         }
         const trace::Type& type = model_.type(id);
-        Row row{.depth = depth, .label = std::move(label), .offset = offset, .size = type.size, .type = id, .field = field};
+        Row row{
+            .depth = depth, .label = std::move(label), .offset = offset, .size = type.size, .type = id, .field = field};
         const bool is_folded = is_opaque(type) && !options_.unfold_library_types;
         if (is_folded || type.is_address()) {
             for_each_leaf(model_, object_, offset, offset + type.size, true, [&](const Leaf& leaf) {
                 row.pointer = leaf.offset;
                 return false;
             });
-        } else if ((type.has_fields() && !fits_on_a_line(type, field) && offset < object_.size()) || type.kind == TypeKind::array) {
+        } else if ((type.has_fields() && !fits_on_a_line(type, field) && offset < object_.size()) ||
+                   type.kind == TypeKind::array) {
             row.kind = Kind::heading;
             rows_.push_back(std::move(row));
             return add_parts(id, offset, static_cast<std::uint8_t>(depth + 1), false);
@@ -92,19 +118,23 @@ private:
     }
 
     void add_padding(std::uint64_t from, std::uint64_t to, std::uint8_t depth) {
-        if (to > from && rows_.size() < most_rows) rows_.push_back({.kind = Kind::padding, .depth = depth, .label = "padding", .offset = from, .size = to - from});
+        if (to > from && rows_.size() < most_rows)
+            rows_.push_back(
+                {.kind = Kind::padding, .depth = depth, .label = "padding", .offset = from, .size = to - from});
     }
 
     void add_parts(TypeId id, std::uint64_t start, std::uint8_t depth, bool is_outermost) {
         const trace::Type& type = model_.type(id);
         if (type.kind == TypeKind::array) return add_elements(type.target, start, type.count, depth, is_outermost);
-        if (!type.has_fields() || (is_opaque(type) && !options_.unfold_library_types)) return add_member("", id, start, depth, nullptr);
+        if (!type.has_fields() || (is_opaque(type) && !options_.unfold_library_types))
+            return add_member("", id, start, depth, nullptr);
         std::uint64_t covered = start;
         for (const trace::Field& field : type.fields) {
             const trace::Type& inner = model_.type(field.type);
             if (field.kind == trace::FieldKind::base && inner.fields.empty()) continue;
             add_padding(covered, start + field.offset, depth);
-            add_member(field.bit_count != 0 ? fmt::format("{} : {}", field.name, field.bit_count) : field.name, field.type, start + field.offset, depth, &field);
+            add_member(field.bit_count != 0 ? fmt::format("{} : {}", field.name, field.bit_count) : field.name,
+                       field.type, start + field.offset, depth, &field);
             const std::uint64_t size = field.bit_count != 0 ? (field.bit_offset + field.bit_count + 7) / 8 : inner.size;
             covered = std::max(covered, start + field.offset + size);
         }
@@ -119,7 +149,9 @@ private:
 
 }  // namespace
 
-std::vector<Row> rows_of(const Model& model, const Object& object, const RowOptions& options) { return RowBuilder(model, object, options).build(); }
+std::vector<Row> rows_of(const Model& model, const Object& object, const RowOptions& options) {
+    return RowBuilder(model, object, options).build();
+}
 
 std::string size_in_words(std::uint64_t bytes) {
     if (bytes < 10'000) return fmt::format("{} B", bytes);

@@ -21,7 +21,8 @@ struct LeafWalk {
     [[nodiscard]] bool row(TypeId element, std::uint64_t start, std::uint64_t count, const trace::Field* field) const {
         const std::uint64_t size = model.type(element).size;
         if (size == 0 || (only_pointers && !holds_pointers(model, element))) return true;
-        for (std::uint64_t index = low > start ? (low - start) / size : 0; index < count && start + index * size < high; ++index) {
+        for (std::uint64_t index = low > start ? (low - start) / size : 0; index < count && start + index * size < high;
+             ++index) {
             if (!walk(element, start + index * size, field)) return false;
         }
         return true;
@@ -32,7 +33,8 @@ struct LeafWalk {
         if (start >= high || start + type.size <= low) return true;
         if (type.kind == TypeKind::array) return row(type.target, start, type.count, field);
         if (type.kind != TypeKind::record) return (only_pointers && !type.is_address()) || visit({start, id, field});
-        return std::ranges::all_of(type.fields, [&](const trace::Field& inner) { return walk(inner.type, start + inner.offset, &inner); });
+        return std::ranges::all_of(
+            type.fields, [&](const trace::Field& inner) { return walk(inner.type, start + inner.offset, &inner); });
     }
 };
 
@@ -41,7 +43,9 @@ const trace::Field* field_holding(const Model& model, const trace::Type& type, s
     for (const trace::Field& field : type.fields) {
         const trace::Type& inner = model.type(field.type);
         const bool is_empty = inner.has_fields() && inner.fields.empty();
-        if (!is_empty && offset - field.offset < inner.size && (found == nullptr || found->kind == trace::FieldKind::base)) found = &field;
+        if (!is_empty && offset - field.offset < inner.size &&
+            (found == nullptr || found->kind == trace::FieldKind::base))
+            found = &field;
     }
     return found;
 }
@@ -49,8 +53,8 @@ const trace::Field* field_holding(const Model& model, const trace::Type& type, s
 }  // namespace
 
 bool is_opaque(const trace::Type& type) {
-    return type.has_fields() && !type.declared && type.name.find("::") != std::string::npos && !type.name.starts_with("std::array<") &&
-           !type.name.starts_with("std::pair<");
+    return type.has_fields() && !type.declared && type.name.find("::") != std::string::npos &&
+           !type.name.starts_with("std::array<") && !type.name.starts_with("std::pair<");
 }
 
 TypeId innermost_element(const Model& model, TypeId type) {
@@ -60,8 +64,10 @@ TypeId innermost_element(const Model& model, TypeId type) {
 
 bool holds_pointers(const Model& model, TypeId id) {
     const trace::Type& type = model.type(innermost_element(model, id));
-    return type.is_address() || (type.kind == TypeKind::record &&
-                                 std::ranges::any_of(type.fields, [&](const trace::Field& field) { return holds_pointers(model, field.type); }));
+    return type.is_address() ||
+           (type.kind == TypeKind::record && std::ranges::any_of(type.fields, [&](const trace::Field& field) {
+                return holds_pointers(model, field.type);
+            }));
 }
 
 void for_each_leaf(const Model& model, const Object& object, std::uint64_t low, std::uint64_t high, bool only_pointers,
@@ -95,7 +101,8 @@ Path path_of(const Model& model, Place place, std::uint64_t size) {
     const std::uint64_t element_size = model.type(object.element).size;
     bool through_pointer = !object.is_variable();
     if (through_pointer && path.text.starts_with('*')) path.text = "(" + path.text + ")";
-    if (through_pointer && size >= object.size() - object.first && place.offset <= object.first) return {title_of(object), object.element, object.first};
+    if (through_pointer && size >= object.size() - object.first && place.offset <= object.first)
+        return {title_of(object), object.element, object.first};
     if (through_pointer && element_size != 0) {
         const auto distance = static_cast<std::int64_t>(place.offset - object.first);
         const auto stride = static_cast<std::int64_t>(element_size);
@@ -115,11 +122,13 @@ Path path_of(const Model& model, Place place, std::uint64_t size) {
         if (type.kind == TypeKind::array && model.type(type.target).size != 0) {
             const std::uint64_t stride = model.type(type.target).size;
             const std::uint64_t index = (place.offset - path.offset) / stride;
-            path.text = fmt::format("{}[{}]", std::exchange(through_pointer, false) ? "(*" + path.text + ")" : path.text, index);
+            path.text = fmt::format("{}[{}]",
+                                    std::exchange(through_pointer, false) ? "(*" + path.text + ")" : path.text, index);
             path.offset += index * stride;
             path.type = type.target;
         } else if (const trace::Field* field = field_holding(model, type, place.offset - path.offset)) {
-            const bool is_named = field->kind == trace::FieldKind::member && !field->name.empty() && !field->name.starts_with("_M_");
+            const bool is_named =
+                field->kind == trace::FieldKind::member && !field->name.empty() && !field->name.starts_with("_M_");
             if (is_named) path.text += (std::exchange(through_pointer, false) ? "->" : ".") + field->name;
             path.offset += field->offset;
             path.type = field->type;
@@ -143,7 +152,8 @@ std::string type_name_of(const Model& model, const Object& object) {
     const std::uint64_t count = model.element_count(object);
     if (object.is_variable() || count <= 1) return element.name;
     std::string name = element.name;
-    return name.insert(element.kind == TypeKind::array ? std::min(name.find('['), name.size()) : name.size(), fmt::format("[{}]", count));
+    return name.insert(element.kind == TypeKind::array ? std::min(name.find('['), name.size()) : name.size(),
+                       fmt::format("[{}]", count));
 }
 
 }  // namespace structlab::analysis

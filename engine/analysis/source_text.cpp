@@ -10,7 +10,9 @@ namespace {
 constexpr std::uint32_t longest_statement = 6;
 constexpr std::size_t longest_line = 2000;
 
-bool is_word_character(char character) { return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_'; }
+bool is_word_character(char character) {
+    return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+}
 
 std::string code_of(std::string_view line) {
     std::string code;
@@ -39,7 +41,8 @@ SourceText::SourceText(const trace::Trace& trace) : trace_(trace) {
 }
 
 std::string_view SourceText::line(Line at) const {
-    return at && at.line <= lines_[at.file].size() ? lines_[at.file][at.line - 1].substr(0, longest_line) : std::string_view();
+    return at && at.line <= lines_[at.file].size() ? lines_[at.file][at.line - 1].substr(0, longest_line)
+                                                   : std::string_view();
 }
 
 std::string SourceText::statement(Line at) const {
@@ -56,14 +59,16 @@ int SourceText::mentions(Line at, std::string_view path) const {
     const std::string text = statement(at);
     const std::vector<std::string_view> names = identifiers_in(path);
     if (names.empty()) return 0;
-    const auto count = static_cast<int>(std::ranges::count_if(names, [&](std::string_view name) { return has_word(text, name); }));
+    const auto count =
+        static_cast<int>(std::ranges::count_if(names, [&](std::string_view name) { return has_word(text, name); }));
     if (count == 0) return 0;
     return count + (has_word(text, names.back()) ? 2 : 0) + (count == std::ssize(names) ? 2 : 0);
 }
 
 std::string SourceText::label(Line at) const {
     if (!at) return "Library code";
-    return at.file == 0 ? fmt::format("Line {}", at.line) : fmt::format("Line {} of {}", at.line, trace_.sources[at.file].name);
+    return at.file == 0 ? fmt::format("Line {}", at.line)
+                        : fmt::format("Line {} of {}", at.line, trace_.sources[at.file].name);
 }
 
 std::vector<std::string_view> identifiers_in(std::string_view text) {
@@ -71,12 +76,15 @@ std::vector<std::string_view> identifiers_in(std::string_view text) {
     for (std::size_t at = 0; at < text.size(); ++at) {
         const std::size_t start = at;
         while (at < text.size() && is_word_character(text[at])) ++at;
-        if (at > start && std::isdigit(static_cast<unsigned char>(text[start])) == 0) names.push_back(text.substr(start, at - start));
+        if (at > start && std::isdigit(static_cast<unsigned char>(text[start])) == 0)
+            names.push_back(text.substr(start, at - start));
     }
     return names;
 }
 
-bool has_word(std::string_view text, std::string_view word) { return std::ranges::count(identifiers_in(text), word) > 0; }
+bool has_word(std::string_view text, std::string_view word) {
+    return std::ranges::count(identifiers_in(text), word) > 0;
+}
 
 std::vector<std::string> sizeof_operands(std::string_view text) {
     std::vector<std::string> operands;
@@ -89,8 +97,10 @@ std::vector<std::string> sizeof_operands(std::string_view text) {
         for (at += is_enclosed ? 1 : 0; at < text.size(); ++at) {
             const char character = text[at];
             depth += int{character == '(' || character == '['} - int{character == ')' || character == ']'};
-            const bool continues_name = is_word_character(character) || std::string_view(".[]").find(character) != std::string_view::npos ||
-                                        text.substr(at).starts_with("->") || text.substr(at - 1).starts_with("->") || (character == '*' && operand.empty());
+            const bool continues_name = is_word_character(character) ||
+                                        std::string_view(".[]").find(character) != std::string_view::npos ||
+                                        text.substr(at).starts_with("->") || text.substr(at - 1).starts_with("->") ||
+                                        (character == '*' && operand.empty());
             if (depth < 0 || (!is_enclosed && depth == 0 && !continues_name)) break;
             if (character != ' ') operand += character;
         }

@@ -31,16 +31,22 @@ std::string draw(const Model& model, const Object& object, const Focus& focus, T
         if (place.object == &object) options.must_show.insert(place.offset);
     }
     const char* side = object.is_host_only() ? "HOST" : "DEVICE";
-    std::string text = fmt::format("     {:<7}{}  ({}, {}, {}{})\n", object.is_host_only() || object.is_device_only() ? side : "BOTH", title_of(object), type_name_of(model, object),
-                                   size_in_words(object.size()), region_of(object), object.death.time < time ? ", gone" : "");
+    std::string text =
+        fmt::format("     {:<7}{}  ({}, {}, {}{})\n", object.is_host_only() || object.is_device_only() ? side : "BOTH",
+                    title_of(object), type_name_of(model, object), size_in_words(object.size()), region_of(object),
+                    object.death.time < time ? ", gone" : "");
     for (const Row& row : rows_of(model, object, options)) {
         const Shown shown = show_row(model, object, row, time);
         std::string value = row.kind == Row::Kind::cells ? cells_in_words(model, object, row, time) : shown.text;
-        if (shown.target && shown.target.object != &object) value += " ──▶ " + path_of(model, shown.target, shown.target.offset == 0 ? shown.target.object->size() : 0).text;
+        if (shown.target && shown.target.object != &object)
+            value +=
+                " ──▶ " + path_of(model, shown.target, shown.target.offset == 0 ? shown.target.object->size() : 0).text;
         const bool is_here = marked.offset - row.offset < row.size || (row.kind == Row::Kind::cells && row.depth == 0);
-        if (marked.object == &object && is_here && row.kind != Row::Kind::heading && !focus.label.empty()) value += "   ✗ " + focus.label;
+        if (marked.object == &object && is_here && row.kind != Row::Kind::heading && !focus.label.empty())
+            value += "   ✗ " + focus.label;
         const std::string label = std::string(2 * std::size_t{row.depth}, ' ') + row.label;
-        text += row.label.empty() ? fmt::format("            │ {}{}\n", label, value) : fmt::format("            │ +{:<4}{:<14} {}\n", row.offset, label, value);
+        text += row.label.empty() ? fmt::format("            │ {}{}\n", label, value)
+                                  : fmt::format("            │ +{:<4}{:<14} {}\n", row.offset, label, value);
     }
     return text;
 }
@@ -52,12 +58,15 @@ std::string text_picture(const Analysis& analysis, const Finding& finding) {
     if (model.steps.empty()) return {};
     std::vector<const Object*> objects;
     const auto add = [&](const Object* object) {
-        if (object != nullptr && object->storage() != Storage::shared && std::ranges::count(objects, object) == 0 && objects.size() < most_objects) objects.push_back(object);
+        if (object != nullptr && object->storage() != Storage::shared && std::ranges::count(objects, object) == 0 &&
+            objects.size() < most_objects)
+            objects.push_back(object);
     };
     const Time time = model.steps[finding.step].end;
     if (const Place pointer = finding.focus.pointer) {
         const Write* write = model.last_write(pointer, time);
-        const Object* original = write != nullptr && (*write)->source != 0 ? model.object_at((*write)->source, write->time) : nullptr;
+        const Object* original =
+            write != nullptr && (*write)->source != 0 ? model.object_at((*write)->source, write->time) : nullptr;
         if (original != nullptr && original->is_alive(write->time)) add(original);
         add(pointer.object);
     }

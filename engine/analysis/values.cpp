@@ -26,7 +26,9 @@ std::string number_in_words(const trace::Type& type, std::uint64_t bits, std::ui
     switch (type.kind) {
         case TypeKind::signed_integer: return std::to_string(sign_extended(bits, count));
         case TypeKind::boolean: return bits > 1 ? std::to_string(bits) : std::array{"false", "true"}[bits];
-        case TypeKind::character: return bits >= ' ' && bits < 127 ? fmt::format("'{}'", static_cast<char>(bits)) : std::to_string(sign_extended(bits, count));
+        case TypeKind::character:
+            return bits >= ' ' && bits < 127 ? fmt::format("'{}'", static_cast<char>(bits))
+                                             : std::to_string(sign_extended(bits, count));
         case TypeKind::real:
             if (type.size == 4) return real_in_words(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
             return real_in_words(std::bit_cast<double>(bits));
@@ -43,7 +45,8 @@ std::string number_in_words(const trace::Type& type, std::uint64_t bits, std::ui
 
 // The middle digits of an address say nothing that its two ends do not.
 std::string short_address(std::uint64_t address) {
-    return address >> 40 == 0 ? fmt::format("{:#x}", address) : fmt::format("{:#x}…{:06x}", address >> 40, address & 0xFFFFFF);
+    return address >> 40 == 0 ? fmt::format("{:#x}", address)
+                              : fmt::format("{:#x}…{:06x}", address >> 40, address & 0xFFFFFF);
 }
 
 void describe_pointer(const Model& model, const trace::Type& type, std::uint64_t address, Time time, Shown& shown) {
@@ -58,7 +61,9 @@ void describe_pointer(const Model& model, const trace::Type& type, std::uint64_t
     // The stack also holds temporaries that no variable describes.
     if (shown.dangles && shown.target.object->storage() == Storage::stack) {
         const Object& gone = *shown.target.object;
-        shown.dangles = std::ranges::any_of(gone.holders, [&](const Holding* holding) { return holding->spans(time) && holding->from < gone.death.time; });
+        shown.dangles = std::ranges::any_of(gone.holders, [&](const Holding* holding) {
+            return holding->spans(time) && holding->from < gone.death.time;
+        });
         if (!shown.dangles) shown.target = {};
     }
     constexpr std::array words{"null", "never set", "host", "shared", "device", "host code", "device code", "invalid"};
@@ -89,18 +94,22 @@ Shown show_container(const Model& model, const Object& object, const Row& row, T
 Shown show_scalar(const Model& model, Place place, TypeId id, Time time, const trace::Field* field) {
     const trace::Type& type = model.type(id);
     const bool is_bit_field = field != nullptr && field->bit_count != 0;
-    const std::uint64_t size = is_bit_field ? (field->bit_offset + field->bit_count + 7) / 8 : std::max<std::uint64_t>(type.size, 1);
-    if (place.offset >= place.object->size() || size > place.object->size() - place.offset) return {"no room", Shown::State::outside};
+    const std::uint64_t size =
+        is_bit_field ? (field->bit_offset + field->bit_count + 7) / 8 : std::max<std::uint64_t>(type.size, 1);
+    if (place.offset >= place.object->size() || size > place.object->size() - place.offset)
+        return {"no room", Shown::State::outside};
     const Value value = model.read(place, size, time);
     if (value.state == Value::State::unrecorded) return {"…", Shown::State::unrecorded};
     if (value.state == Value::State::unwritten) {
-        return type.is_address() ? Shown{"never set", Shown::State::unwritten, Lead::unset} : Shown{"?", Shown::State::unwritten};
+        return type.is_address() ? Shown{"never set", Shown::State::unwritten, Lead::unset}
+                                 : Shown{"?", Shown::State::unwritten};
     }
     Shown shown;
     if (type.is_address()) {
         describe_pointer(model, type, value.bits, time, shown);
     } else if (is_bit_field && field->bit_count < 64) {
-        shown.text = number_in_words(type, value.bits >> field->bit_offset & ((std::uint64_t{1} << field->bit_count) - 1), field->bit_count);
+        shown.text = number_in_words(
+            type, value.bits >> field->bit_offset & ((std::uint64_t{1} << field->bit_count) - 1), field->bit_count);
     } else {
         shown.text = number_in_words(type, value.bits, 8 * size);
     }
@@ -109,10 +118,12 @@ Shown show_scalar(const Model& model, Place place, TypeId id, Time time, const t
 
 Shown show_row(const Model& model, const Object& object, const Row& row, Time time) {
     const trace::Type& type = model.type(row.type);
-    if (row.kind == Row::Kind::padding) return {size_in_words(row.size), row.offset >= object.size() ? Shown::State::outside : Shown::State::known};
+    if (row.kind == Row::Kind::padding)
+        return {size_in_words(row.size), row.offset >= object.size() ? Shown::State::outside : Shown::State::known};
     if (row.kind == Row::Kind::heading) return {type.kind == TypeKind::overlay ? "union " + type.name : type.name};
     if (row.kind != Row::Kind::value) return {};
-    if (!type.has_fields() || row.offset >= object.size()) return show_scalar(model, {&object, row.offset}, row.type, time, row.field);
+    if (!type.has_fields() || row.offset >= object.size())
+        return show_scalar(model, {&object, row.offset}, row.type, time, row.field);
     if (is_opaque(type)) return show_container(model, object, row, time);
     Shown whole{"{", Shown::State::unwritten};
     for (const trace::Field& field : type.fields) {

@@ -64,7 +64,8 @@ private:
         return *table_[key].as_array();
     }
     [[noreturn]] void fail(std::string_view key) const {
-        throw toolchain::Error(fmt::format("{}:{}: '{}' is missing or has the wrong type", file_.string(), table_.source().begin.line, key));
+        throw toolchain::Error(fmt::format("{}:{}: '{}' is missing or has the wrong type", file_.string(),
+                                           table_.source().begin.line, key));
     }
 
     const toml::table& table_;
@@ -81,7 +82,8 @@ std::vector<Item> read_all(const fs::path& parent, const char* name, Read read) 
             const toml::table table = toml::parse(toolchain::read_source(file));
             items.push_back(read(Table(table, file), entry.path()));
         } catch (const toml::parse_error& error) {
-            throw toolchain::Error(fmt::format("{}:{}: {}", file.string(), error.source().begin.line, error.description()));
+            throw toolchain::Error(
+                fmt::format("{}:{}: {}", file.string(), error.source().begin.line, error.description()));
         }
     }
     std::ranges::sort(items, {}, [](const Item& item) { return std::pair(item.number, item.id); });
@@ -89,18 +91,38 @@ std::vector<Item> read_all(const fs::path& parent, const char* name, Read read) 
 }
 
 Lesson read_lesson(const Table& table, const fs::path& folder) {
-    Lesson lesson{.id = folder.filename(), .title = table.text("title"), .chapter = table.text("chapter"), .number = table.get<int>("number"), .finding = table.text("finding"), .situation = table.text("situation"), .question = table.text("question"), .fix = table.text("fix"), .other_fixes = table.texts("other_fixes"), .on_real_gpu = table.text("on_real_gpu"), .folder = folder};
-    for (const Table& choice : table.tables("choices")) lesson.choices.push_back({choice.text("text"), choice.text("reply"), choice.get("right", false)});
+    Lesson lesson{.id = folder.filename(),
+                  .title = table.text("title"),
+                  .chapter = table.text("chapter"),
+                  .number = table.get<int>("number"),
+                  .finding = table.text("finding"),
+                  .situation = table.text("situation"),
+                  .question = table.text("question"),
+                  .fix = table.text("fix"),
+                  .other_fixes = table.texts("other_fixes"),
+                  .on_real_gpu = table.text("on_real_gpu"),
+                  .folder = folder};
+    for (const Table& choice : table.tables("choices"))
+        lesson.choices.push_back({choice.text("text"), choice.text("reply"), choice.get("right", false)});
     for (const Table& caption : table.tables("captions")) {
-        lesson.captions.push_back({caption.text("run") == "fixed", caption.text("step"), caption.get<std::size_t>("nth", 1), caption.text("text")});
+        lesson.captions.push_back({caption.text("run") == "fixed", caption.text("step"),
+                                   caption.get<std::size_t>("nth", 1), caption.text("text")});
     }
     return lesson;
 }
 
 Exercise read_exercise(const Table& table, const fs::path& folder) {
     const std::string id = folder.filename();
-    return {id, table.text("title"), table.get<int>("number"), table.text("task"), table.text("starter_finding"), table.texts("hints"), table.text("why_it_works"),
-            folder / (id + ".cu"), folder / "driver.cu", folder.parent_path().parent_path() / "solutions" / id / (id + ".cu")};
+    return {id,
+            table.text("title"),
+            table.get<int>("number"),
+            table.text("task"),
+            table.text("starter_finding"),
+            table.texts("hints"),
+            table.text("why_it_works"),
+            folder / (id + ".cu"),
+            folder / "driver.cu",
+            folder.parent_path().parent_path() / "solutions" / id / (id + ".cu")};
 }
 
 template <class Item>
@@ -119,7 +141,9 @@ const Item& require(const std::vector<Item>& items, const std::string& id, const
 
 }  // namespace
 
-toolchain::Request Lesson::request(bool fixed) const { return {.file = program(fixed), .shown_as = program(fixed).filename()}; }
+toolchain::Request Lesson::request(bool fixed) const {
+    return {.file = program(fixed), .shown_as = program(fixed).filename()};
+}
 
 std::vector<std::string> Lesson::captions_for(const analysis::Analysis& run, bool fixed) const {
     std::vector<std::string> texts(run.model.steps.size());
@@ -140,7 +164,8 @@ const Lesson& Course::lesson(const std::string& id) const { return require(lesso
 const Exercise& Course::exercise(const std::string& id) const { return require(exercises, id, "exercise"); }
 
 Course load_course(const fs::path& folder) {
-    return {read_all<Lesson>(folder / "lessons", "lesson.toml", read_lesson), read_all<Exercise>(folder / "exercises", "exercise.toml", read_exercise)};
+    return {read_all<Lesson>(folder / "lessons", "lesson.toml", read_lesson),
+            read_all<Exercise>(folder / "exercises", "exercise.toml", read_exercise)};
 }
 
 }  // namespace structlab::course

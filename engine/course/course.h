@@ -39,7 +39,9 @@ struct Lesson {
     std::string on_real_gpu;
     std::filesystem::path folder;
 
-    [[nodiscard]] std::filesystem::path program(bool fixed) const { return folder / (fixed ? "fixed.cu" : "broken.cu"); }
+    [[nodiscard]] std::filesystem::path program(bool fixed) const {
+        return folder / (fixed ? "fixed.cu" : "broken.cu");
+    }
     [[nodiscard]] toolchain::Request request(bool fixed) const;
     // By step; empty where there is none.
     [[nodiscard]] std::vector<std::string> captions_for(const analysis::Analysis& run, bool fixed) const;

@@ -23,8 +23,9 @@ struct Criterion {
 struct Verdict {
     Outcome outcome = Outcome::grader_fault;
     std::vector<Criterion> criteria;
-    std::string problem;                            // why there is no judgement, if there is none
-    std::shared_ptr<const analysis::Analysis> run;  // the first that failed, or else the first; null after a grader fault
+    std::string problem;  // why there is no judgement, if there is none
+    std::shared_ptr<const analysis::Analysis>
+        run;  // the first that failed, or else the first; null after a grader fault
 };
 
 struct Attempt {

@@ -26,7 +26,9 @@ fs::path default_folder() {
 fs::path made(const fs::path& folder) {
     std::error_code error;
     fs::create_directories(folder, error);
-    if (error) throw toolchain::Error("cannot make the workspace " + folder.string() + ": " + error.message() + ". Choose another with --workspace.");
+    if (error)
+        throw toolchain::Error("cannot make the workspace " + folder.string() + ": " + error.message() +
+                               ". Choose another with --workspace.");
     return folder;
 }
 
@@ -52,17 +54,21 @@ fs::path Workspace::reset(const Exercise& exercise) const {
     return backup;
 }
 
-fs::path Workspace::trace_of(const Exercise& exercise) const { return made(folder_ / ".structlab") / (exercise.id + ".trace"); }
+fs::path Workspace::trace_of(const Exercise& exercise) const {
+    return made(folder_ / ".structlab") / (exercise.id + ".trace");
+}
 
 Progress Workspace::progress() const {
     const fs::path file = folder_ / "progress.json";
     if (!fs::exists(file)) return {};
     try {
         const nlohmann::json json = nlohmann::json::parse(toolchain::read_file(file));
-        if (json.at("version") > progress_version) throw toolchain::Error(file.string() + " was written by a newer structlab. Update this one to go on.");
+        if (json.at("version") > progress_version)
+            throw toolchain::Error(file.string() + " was written by a newer structlab. Update this one to go on.");
         return json;
     } catch (const nlohmann::json::exception& error) {
-        throw toolchain::Error(file.string() + " is damaged (" + error.what() + "). Mend it or move it away; your exercise files are not affected.");
+        throw toolchain::Error(file.string() + " is damaged (" + error.what() +
+                               "). Mend it or move it away; your exercise files are not affected.");
     }
 }
 
@@ -79,7 +85,8 @@ const Exercise* Workspace::next_exercise(const Course& course) const {
     const Progress current = progress();
     const Exercise* own = course.find_exercise(current.lesson);
     if (own != nullptr && !current.passed.contains(own->id)) return own;
-    const auto open = std::ranges::find_if(course.exercises, [&](const Exercise& exercise) { return !current.passed.contains(exercise.id); });
+    const auto open = std::ranges::find_if(
+        course.exercises, [&](const Exercise& exercise) { return !current.passed.contains(exercise.id); });
     return open == course.exercises.end() ? nullptr : &*open;
 }
 

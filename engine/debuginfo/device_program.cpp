@@ -17,7 +17,10 @@ std::vector<char> wrap_in_elf(const DeviceProgram::Sections& sections) {
         image.resize((image.size() + 7) / 8 * 8);
     };
     for (const auto& [name, bytes] : sections) {
-        headers.push_back({.sh_name = static_cast<Elf64_Word>(names.size()), .sh_type = SHT_PROGBITS, .sh_offset = image.size(), .sh_size = bytes.size()});
+        headers.push_back({.sh_name = static_cast<Elf64_Word>(names.size()),
+                           .sh_type = SHT_PROGBITS,
+                           .sh_offset = image.size(),
+                           .sh_size = bytes.size()});
         names += name + '\0';
         append(bytes.data(), bytes.size());
     }
@@ -66,7 +69,9 @@ DeviceProgram::~DeviceProgram() {
     elf_end(elf_);
 }
 
-Declaration DeviceProgram::describe(Dwarf_Die entry) { return {name_of(entry), types_.type_of(unit_, entry), unit_.declared(entry)}; }
+Declaration DeviceProgram::describe(Dwarf_Die entry) {
+    return {name_of(entry), types_.type_of(unit_, entry), unit_.declared(entry)};
+}
 
 Kernel DeviceProgram::kernel(const std::string& symbol) {
     const auto found = by_symbol_.find(symbol);

@@ -16,7 +16,8 @@ constexpr std::uint64_t frame_address_above_pointer = 16;
 bool was_optimised(Dwarf_Die entry) {
     Dwarf_Die root;
     Dwarf_Attribute attribute;
-    const char* producer = dwarf_formstring(dwarf_attr(dwarf_diecu(&entry, &root, nullptr, nullptr), DW_AT_producer, &attribute));
+    const char* producer =
+        dwarf_formstring(dwarf_attr(dwarf_diecu(&entry, &root, nullptr, nullptr), DW_AT_producer, &attribute));
     const std::string_view options = producer != nullptr ? producer : "";
     const std::size_t last = options.rfind(" -O");
     return last != std::string_view::npos && !options.substr(last).starts_with(" -O0");
@@ -25,7 +26,8 @@ bool was_optimised(Dwarf_Die entry) {
 }  // namespace
 
 bool Variable::in_scope(std::uint64_t address) const {
-    return scope.empty() || std::ranges::any_of(scope, [&](auto range) { return address >= range.first && address < range.second; });
+    return scope.empty() ||
+           std::ranges::any_of(scope, [&](auto range) { return address >= range.first && address < range.second; });
 }
 
 HostProgram::HostProgram(std::uint64_t load_bias, TypeTable& types, FileClassifier classify_file)
@@ -34,7 +36,9 @@ HostProgram::HostProgram(std::uint64_t load_bias, TypeTable& types, FileClassifi
       classify_(std::move(classify_file)),
       descriptor_(open("/proc/self/exe", O_RDONLY | O_CLOEXEC)),
       dwarf_(dwarf_begin(descriptor_, DWARF_C_READ)),
-      unit_(dwarf_, false, [this](Dwarf_Die& entry, std::uint64_t, std::uint32_t line) { return classify(dwarf_decl_file(&entry), line); }) {
+      unit_(dwarf_, false, [this](Dwarf_Die& entry, std::uint64_t, std::uint32_t line) {
+          return classify(dwarf_decl_file(&entry), line);
+      }) {
     for (Dwarf_Die entry : unit_.functions()) {
         Dwarf_Addr low = 0;
         Dwarf_Addr high = 0;
@@ -101,7 +105,8 @@ void HostProgram::add_variables(Function& function, Dwarf_Die scope) {
     Dwarf_Addr base = 0;
     Dwarf_Addr low = 0;
     Dwarf_Addr high = 0;
-    for (std::ptrdiff_t at = 0; dwarf_tag(&scope) == DW_TAG_lexical_block && (at = dwarf_ranges(&scope, at, &base, &low, &high)) > 0;) {
+    for (std::ptrdiff_t at = 0;
+         dwarf_tag(&scope) == DW_TAG_lexical_block && (at = dwarf_ranges(&scope, at, &base, &low, &high)) > 0;) {
         ranges.emplace_back(low + bias_, high + bias_);
     }
     for (Dwarf_Die child : children_of(scope)) {
@@ -119,7 +124,8 @@ void HostProgram::add_variables(Function& function, Dwarf_Die scope) {
 void HostProgram::describe(Function& function) {
     if (std::exchange(function.described, true)) return;
     function.name = name_of(function.entry);
-    function.is_launch_stub |= function.name.find("__device_stub") != std::string::npos || function.name.find("__nv_") != std::string::npos || function.name.starts_with("__sti__");
+    function.is_launch_stub |= function.name.find("__device_stub") != std::string::npos ||
+                               function.name.find("__nv_") != std::string::npos || function.name.starts_with("__sti__");
     function.is_users = !function.is_launch_stub && line_at(function.low) && !function.name.starts_with("_GLOBAL__");
     if (!function.is_users || optimised_) return;
     add_variables(function, function.entry);

@@ -29,7 +29,8 @@ struct Function {
     std::uint64_t low = 0;
     std::uint64_t high = 0;
     Dwarf_Die entry{};
-    bool is_launch_stub = false;  // what nvcc puts in a kernel's place, or other code of its own that carries the user's lines
+    bool is_launch_stub =
+        false;  // what nvcc puts in a kernel's place, or other code of its own that carries the user's lines
     bool described = false;
     // These are filled in by HostProgram::describe.
     std::string name;

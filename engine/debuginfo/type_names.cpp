@@ -10,14 +10,16 @@ namespace structlab::debuginfo {
 namespace {
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
-    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at)) text.replace(at, from.size(), to);
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at))
+        text.replace(at, from.size(), to);
 }
 
 // Removes each template argument that starts with the prefix.
 void drop_argument(std::string& text, std::string_view prefix) {
     for (std::size_t at = text.find(prefix); at != std::string::npos; at = text.find(prefix, at)) {
         std::size_t end = at + prefix.size();
-        for (int depth = 1; end < text.size() && depth > 0; ++end) depth += int{text[end] == '<'} - int{text[end] == '>'};
+        for (int depth = 1; end < text.size() && depth > 0; ++end)
+            depth += int{text[end] == '<'} - int{text[end] == '>'};
         text.erase(at, end - at);
     }
 }
@@ -25,11 +27,13 @@ void drop_argument(std::string& text, std::string_view prefix) {
 }  // namespace
 
 std::string plain_type_name(std::string name) {
-    for (std::size_t at = name.find("THRUST_"); at != std::string::npos && name.find("_NS::", at) != std::string::npos; at = name.find("THRUST_", at)) {
+    for (std::size_t at = name.find("THRUST_"); at != std::string::npos && name.find("_NS::", at) != std::string::npos;
+         at = name.find("THRUST_", at)) {
         name.erase(at, name.find("_NS::", at) + 5 - at);
     }
     for (const auto* noise : {"__cxx11::", "(anonymous namespace)::"}) replace_all(name, noise, "");
-    for (const auto* prefix : {", std::allocator<", ", std::char_traits<", ", std::default_delete<", ", thrust::device_allocator<"}) {
+    for (const auto* prefix :
+         {", std::allocator<", ", std::char_traits<", ", std::default_delete<", ", thrust::device_allocator<"}) {
         drop_argument(name, prefix);
     }
     replace_all(name, " >", ">");
@@ -44,7 +48,8 @@ std::string plain_type_name(std::string name) {
 
 std::string plain_symbol_name(const std::string& mangled) {
     if (!mangled.starts_with("_Z")) return mangled;
-    const std::unique_ptr<char, decltype(&std::free)> text(abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
+    const std::unique_ptr<char, decltype(&std::free)> text(
+        abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
     if (!text) return mangled;
     const std::string whole = plain_type_name(text.get());
     std::string name;

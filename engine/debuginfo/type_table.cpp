@@ -78,7 +78,12 @@ trace::TypeId TypeTable::convert_array(const Unit& unit, Dwarf_Die entry) {
         std::string name = types_[id].name;
         const std::size_t brackets = types_[id].kind == TypeKind::array ? name.find('[') : name.size();
         name.insert(std::min(brackets, name.size()), "[" + std::to_string(count) + "]");
-        id = add({.kind = TypeKind::array, .name = name, .size = count * types_[id].size, .target = id, .count = count, .on_device = unit.on_device()});
+        id = add({.kind = TypeKind::array,
+                  .name = name,
+                  .size = count * types_[id].size,
+                  .target = id,
+                  .count = count,
+                  .on_device = unit.on_device()});
     }
     return id;
 }
@@ -97,11 +102,16 @@ void TypeTable::add_fields(const Unit& unit, Dwarf_Die entry, trace::TypeId id) 
     for (Dwarf_Die child : children_of(entry)) {
         const int tag = dwarf_tag(&child);
         if (tag == DW_TAG_enumerator) {
-            types_[id].enumerators.push_back({name_of(child), static_cast<std::int64_t>(number_of(child, DW_AT_const_value).value_or(0))});
+            types_[id].enumerators.push_back(
+                {name_of(child), static_cast<std::int64_t>(number_of(child, DW_AT_const_value).value_or(0))});
         } else if (tag == DW_TAG_variable || (tag == DW_TAG_member && dwarf_hasattr(&child, DW_AT_declaration) != 0)) {
             if (types_[id].declared) types_[id].static_members.push_back(name_of(child));
-        } else if (const auto offset = tag == DW_TAG_member || tag == DW_TAG_inheritance ? offset_of(child) : std::nullopt) {
-            trace::Field field{.name = name_of(child), .type = type_of(unit, child), .offset = *offset, .declared = unit.declared(child)};
+        } else if (const auto offset =
+                       tag == DW_TAG_member || tag == DW_TAG_inheritance ? offset_of(child) : std::nullopt) {
+            trace::Field field{.name = name_of(child),
+                               .type = type_of(unit, child),
+                               .offset = *offset,
+                               .declared = unit.declared(child)};
             if (tag == DW_TAG_inheritance || field.name.starts_with("__b_")) {
                 field.kind = trace::FieldKind::base;
                 field.name = types_[field.type].name;
@@ -119,7 +129,9 @@ void TypeTable::add_fields(const Unit& unit, Dwarf_Die entry, trace::TypeId id) 
 trace::TypeId TypeTable::convert(const Unit& unit, Dwarf_Die entry, const std::string& alias) {
     const std::pair key(&unit, dwarf_dieoffset(&entry));
     if (const auto found = converted_.find(key); found != converted_.end()) return found->second;
-    trace::Type type{.size = number_of(entry, DW_AT_byte_size).value_or(0), .declared = unit.declared(entry), .on_device = unit.on_device()};
+    trace::Type type{.size = number_of(entry, DW_AT_byte_size).value_or(0),
+                     .declared = unit.declared(entry),
+                     .on_device = unit.on_device()};
     const auto remember = [&](trace::TypeId id) { return converted_[key] = id; };
     switch (dwarf_tag(&entry)) {
         case DW_TAG_const_type:
@@ -141,7 +153,8 @@ trace::TypeId TypeTable::convert(const Unit& unit, Dwarf_Die entry, const std::s
     }
     type.name = plain_type_name(unit.qualified_name(entry));
     if (type.name.empty()) type.name = alias.empty() ? "(unnamed)" : alias;
-    if (type.name.starts_with("_ZZ") || type.name.starts_with("__nv_dl_wrapper") || type.name.starts_with("__nv_hdl_wrapper")) {
+    if (type.name.starts_with("_ZZ") || type.name.starts_with("__nv_dl_wrapper") ||
+        type.name.starts_with("__nv_hdl_wrapper")) {
         type.name = "(lambda)";
     }
     const trace::TypeId id = remember(add(std::move(type)));  // before the fields, which may point back at it

@@ -14,7 +14,8 @@ std::string text_of(Dwarf_Die entry, unsigned attribute) {
 }
 
 bool is_named_scope(int tag) {
-    return tag == DW_TAG_namespace || tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+    return tag == DW_TAG_namespace || tag == DW_TAG_structure_type || tag == DW_TAG_class_type ||
+           tag == DW_TAG_union_type;
 }
 
 }  // namespace
@@ -65,9 +66,12 @@ void Unit::index(Dwarf_Die parent, bool in_function, int depth) {
         const int tag = dwarf_tag(&child);
         if (names_children) scope_of_[dwarf_dieoffset(&child)] = parent;
         if (tag == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_low_pc) != 0) functions_.push_back(child);
-        if (tag == DW_TAG_variable && !in_function && dwarf_hasattr(&child, DW_AT_location) != 0) variables_.push_back(child);
-        const bool holds_code = tag == DW_TAG_lexical_block || (tag == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_declaration) == 0);
-        if (depth < deepest_scope && (holds_code || is_named_scope(tag))) index(child, in_function || holds_code, depth + 1);
+        if (tag == DW_TAG_variable && !in_function && dwarf_hasattr(&child, DW_AT_location) != 0)
+            variables_.push_back(child);
+        const bool holds_code =
+            tag == DW_TAG_lexical_block || (tag == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_declaration) == 0);
+        if (depth < deepest_scope && (holds_code || is_named_scope(tag)))
+            index(child, in_function || holds_code, depth + 1);
     }
 }
 
@@ -86,7 +90,8 @@ std::string Unit::qualified_name(Dwarf_Die entry) const {
         entry = scope->second;
         const std::string part = name_of(entry);
         // Versioning and anonymous namespaces are not part of the name that a programmer writes.
-        const bool hidden = dwarf_tag(&entry) == DW_TAG_namespace && (part.starts_with('_') || part.starts_with("THRUST_"));
+        const bool hidden =
+            dwarf_tag(&entry) == DW_TAG_namespace && (part.starts_with('_') || part.starts_with("THRUST_"));
         if (!part.empty() && !hidden) name.insert(0, part + "::");
     }
     return name;

@@ -40,7 +40,8 @@ void print(Warp& warp, const Op& op, LaneMask lanes) {
                 next = raw(at) + size;
                 ++count;
                 // A format that asks for more than was passed prints garbage on hardware; it is no memory error.
-                const bool passed = ranges::local.holds(raw(at)) && next - ranges::local.start <= warp.frame->stack_end();
+                const bool passed =
+                    ranges::local.holds(raw(at)) && next - ranges::local.start <= warp.frame->stack_end();
                 return passed ? read_value(warp, op, lane, at, size) : 0;
             },
             [&](std::uint64_t address, std::size_t longest) { return read_string(warp, op, lane, address, longest); }};
@@ -87,7 +88,9 @@ void fail_assertion(Warp& warp, const Op& op, LaneMask lanes) {
     };
     for_each_lane(lanes, [&](unsigned lane) {
         const auto triple = [&](Special first) {
-            const auto axis = [&](unsigned index) { return std::to_string(warp.special(first)[index * warp_size + lane]); };
+            const auto axis = [&](unsigned index) {
+                return std::to_string(warp.special(first)[index * warp_size + lane]);
+            };
             return "[" + axis(0) + "," + axis(1) + "," + axis(2) + "]";
         };
         warp.grid->report.assertion_text += text(1, lane) + ":" + std::to_string(warp.get(op.inputs[2], lane)) + ": " +

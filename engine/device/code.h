@@ -27,7 +27,8 @@ enum class Bank : std::uint8_t { frame, constants, specials };
 struct Slot {
     std::uint32_t offset = 0;
     Bank bank = Bank::constants;
-    std::uint8_t width = 4;  // bytes a lane: 4 (narrower values leave the high bits unspecified), 8, or 0 for a predicate
+    std::uint8_t width =
+        4;  // bytes a lane: 4 (narrower values leave the high bits unspecified), 8, or 0 for a predicate
     bool negated = false;
 
     [[nodiscard]] bool same_place(const Slot& other) const { return offset == other.offset && bank == other.bank; }
@@ -62,7 +63,19 @@ enum class Role : std::uint8_t { computes, copies, adds, combines, loads, stores
 
 enum class Flow : std::uint8_t { next, branch, switch_branch, call, leave, exit, barrier, collective };
 enum class Rounding : std::uint8_t { nearest, zero, down, up };
-enum class Collective : std::uint8_t { sync, up, down, butterfly, index, all, any, uniform, ballot, match_any, match_all };
+enum class Collective : std::uint8_t {
+    sync,
+    up,
+    down,
+    butterfly,
+    index,
+    all,
+    any,
+    uniform,
+    ballot,
+    match_any,
+    match_all
+};
 enum class BarrierKind : std::uint8_t { sync, arrive, count, all, any };
 
 struct Warp;

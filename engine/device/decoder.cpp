@@ -14,9 +14,9 @@ namespace {
 const Rules& rules() {
     static const Rules& all = *[] {  // never destroyed: kernels still run while the program exits
         auto* made = new Rules;
-        for (const auto add : {add_integer_rules, add_bit_rules, add_real_rules, add_half_rules, add_compare_rules,
-                               add_convert_rules, add_move_rules, add_memory_rules, add_atomic_rules,
-                               add_control_rules}) {
+        for (const auto add :
+             {add_integer_rules, add_bit_rules, add_real_rules, add_half_rules, add_compare_rules, add_convert_rules,
+              add_move_rules, add_memory_rules, add_atomic_rules, add_control_rules}) {
             add(*made);
         }
         return made;
@@ -108,7 +108,7 @@ void Decoder::add_unsupported(std::string what) {
 void Decoder::decode_instruction() {
     modifier_used_.assign(instruction_->modifiers.size(), false);
     try {
-        rule_for(*instruction_)(*this);
+        rule_for (*instruction_)(*this);
         if (std::ranges::count(modifier_used_, false) > 0) throw UnsupportedForm();
         if (instruction_->guard.kind != ptx::Operand::Kind::none) {
             op_.guarded = true;

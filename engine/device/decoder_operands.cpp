@@ -12,10 +12,9 @@ using Kind = ptx::Operand::Kind;
 
 std::optional<Special> special_named(std::string_view name) {
     static constexpr std::array<std::string_view, static_cast<std::size_t>(Special::count)> names{
-        "%tid.x",       "%tid.y",       "%tid.z",       "%ctaid.x",     "%ctaid.y",
-        "%ctaid.z",     "%ntid.x",      "%ntid.y",      "%ntid.z",      "%nctaid.x",
-        "%nctaid.y",    "%nctaid.z",    "%laneid",      "%warpid",      "%lanemask_eq",
-        "%lanemask_lt", "%lanemask_le", "%lanemask_gt", "%lanemask_ge", "%dynamic_smem_size"};
+        "%tid.x",       "%tid.y",       "%tid.z",       "%ctaid.x",     "%ctaid.y",     "%ctaid.z",          "%ntid.x",
+        "%ntid.y",      "%ntid.z",      "%nctaid.x",    "%nctaid.y",    "%nctaid.z",    "%laneid",           "%warpid",
+        "%lanemask_eq", "%lanemask_lt", "%lanemask_le", "%lanemask_gt", "%lanemask_ge", "%dynamic_smem_size"};
     for (std::size_t index = 0; index < names.size(); ++index) {
         if (names[index] == name) return static_cast<Special>(index);
     }

@@ -51,7 +51,8 @@ private:
         const Frame& frame = *warp_.frame;
         if (frame.caller == nullptr) return false;
         const auto& parameters = frame.routine->parameters;
-        const auto found = std::ranges::find_if(parameters, [&](const Home& home) { return home.slot.same_place(slot_); });
+        const auto found =
+            std::ranges::find_if(parameters, [&](const Home& home) { return home.slot.same_place(slot_); });
         const auto& arguments = frame.caller->routine->calls[frame.call->target].arguments;
         const auto index = static_cast<std::size_t>(found - parameters.begin());
         if (found == parameters.end() || index >= arguments.size() || arguments[index].in_stack) return false;
@@ -71,7 +72,8 @@ private:
             return true;
         }
         at_ = last_before(&load, [&](const Op& op) {
-            return op.role == Role::stores && op.inputs[1].width == 8 && warp_.get(op.inputs[0], lane_) + op.offset == holder;
+            return op.role == Role::stores && op.inputs[1].width == 8 &&
+                   warp_.get(op.inputs[0], lane_) + op.offset == holder;
         });
         if (at_ != nullptr) slot_ = at_->inputs[1];
         return at_ != nullptr;
@@ -113,8 +115,10 @@ Fault& Warp::note(FaultKind kind, const Op& op, unsigned lane, Address address) 
         fault.kind = kind;
         fault.address = address;
         fault.position = position(op);
-        fault.thread = {special(Special::thread_x)[lane], special(Special::thread_y)[lane], special(Special::thread_z)[lane]};
-        fault.block = {special(Special::block_x)[lane], special(Special::block_y)[lane], special(Special::block_z)[lane]};
+        fault.thread = {special(Special::thread_x)[lane], special(Special::thread_y)[lane],
+                        special(Special::thread_z)[lane]};
+        fault.block = {special(Special::block_x)[lane], special(Special::block_y)[lane],
+                       special(Special::block_z)[lane]};
         if (op.input_count > 0 && kind != FaultKind::undefined_use && kind <= FaultKind::bad_free) {
             Walker(*this, lane, fault).run(op);
         }

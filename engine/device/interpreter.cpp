@@ -62,7 +62,8 @@ void take_switch(Warp& warp, const Strand& strand) {
     const Routine& routine = *strand.frame->routine;
     const auto& targets = routine.switches[strand.next->target];
     for_each_lane(strand.lanes, [&](unsigned lane) {
-        const std::uint64_t choice = std::min<std::uint64_t>(warp.get(strand.next->inputs[0], lane), targets.size() - 1);
+        const std::uint64_t choice =
+            std::min<std::uint64_t>(warp.get(strand.next->inputs[0], lane), targets.size() - 1);
         warp.strands.push_back({strand.frame, &routine.ops[targets[choice]], 1U << lane});
     });
 }

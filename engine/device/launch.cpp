@@ -22,12 +22,14 @@ Dimensions coordinates(std::uint64_t index, const Dimensions& size) {
 }
 
 void fill_axes(Warp& warp, Special first, const Dimensions& values) {
-    for (std::size_t axis = 0; axis < 3; ++axis) std::fill_n(warp.special(first) + axis * warp_size, warp_size, values[axis]);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        std::fill_n(warp.special(first) + axis * warp_size, warp_size, values[axis]);
 }
 
 class Scheduler {
 public:
-    explicit Scheduler(Grid& grid) : grid_(grid), launch_(grid.launch), shared_(grid.program.shared_variables(*launch_.kernel)) {
+    explicit Scheduler(Grid& grid)
+        : grid_(grid), launch_(grid.launch), shared_(grid.program.shared_variables(*launch_.kernel)) {
         Region& dynamic = grid.program.dynamic_shared();
         dynamic.size = launch_.dynamic_shared_bytes;
         shared_.push_back(&dynamic);
@@ -47,7 +49,8 @@ public:
         int idle_rounds = 0;
         while (started_ < total || !resident_.empty()) {
             const bool has_room = (resident_.size() + 1) * volume(launch_.block) <= most_resident_threads;
-            if (started_ < total && (resident_.empty() || (idle_rounds >= idle_rounds_before_another_block && has_room))) {
+            if (started_ < total &&
+                (resident_.empty() || (idle_rounds >= idle_rounds_before_another_block && has_room))) {
                 start_block();
                 idle_rounds = 0;
             }
@@ -78,7 +81,8 @@ private:
             fill_axes(warp, Special::grid_size_x, launch_.grid);
             for (std::uint32_t lane = 0; lane < warp_size; ++lane) {
                 const Dimensions thread = coordinates(number * warp_size + lane, launch_.block);
-                for (std::size_t axis = 0; axis < 3; ++axis) warp.special(Special::thread_x)[axis * warp_size + lane] = thread[axis];
+                for (std::size_t axis = 0; axis < 3; ++axis)
+                    warp.special(Special::thread_x)[axis * warp_size + lane] = thread[axis];
                 const LaneMask self = 1U << lane;
                 warp.special(Special::lane)[lane] = lane;
                 warp.special(Special::warp)[lane] = number;
@@ -87,7 +91,8 @@ private:
                 warp.special(Special::lanes_up_to)[lane] = self | (self - 1);
                 warp.special(Special::lanes_above)[lane] = ~(self | (self - 1));
                 warp.special(Special::lanes_from)[lane] = ~(self - 1);
-                warp.special(Special::dynamic_shared_bytes)[lane] = static_cast<std::uint32_t>(launch_.dynamic_shared_bytes);
+                warp.special(Special::dynamic_shared_bytes)[lane] =
+                    static_cast<std::uint32_t>(launch_.dynamic_shared_bytes);
             }
         }
     }

@@ -99,7 +99,9 @@ struct Report {
     std::string assertion_text;
     std::uint64_t cycles = 0;
 
-    [[nodiscard]] const Fault* fatal() const { return !faults.empty() && faults.back().fatal ? &faults.back() : nullptr; }
+    [[nodiscard]] const Fault* fatal() const {
+        return !faults.empty() && faults.back().fatal ? &faults.back() : nullptr;
+    }
 };
 
 struct Machine {

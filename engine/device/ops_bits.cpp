@@ -26,7 +26,9 @@ Value shift_right(Value a, std::uint32_t count) {
     return static_cast<Value>(a >> std::min(count, last));
 }
 
-std::uint64_t low_bits(std::uint64_t count) { return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1; }
+std::uint64_t low_bits(std::uint64_t count) {
+    return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
+}
 
 template <class Combine>
 void decode_logic(Decoder& decoder) {
@@ -79,7 +81,9 @@ void decode_unary(Decoder& decoder) {
 
 std::uint64_t is_zero(const Op& op, const Values& in) { return extend(in[0], op.type) == 0 ? 1 : 0; }
 std::uint64_t count_ones(const Op& /*op*/, const Values& in) { return std::popcount(in[0]); }
-std::uint64_t count_leading_zeros(const Op& op, const Values& in) { return op.type.bit_count() - std::bit_width(in[0]); }
+std::uint64_t count_leading_zeros(const Op& op, const Values& in) {
+    return op.type.bit_count() - std::bit_width(in[0]);
+}
 
 std::uint64_t find_highest_bit(const Op& op, const Values& in) {
     std::uint64_t value = extend(in[0], op.type);
@@ -104,7 +108,8 @@ void decode_extract(Decoder& decoder) {
         const unsigned width = op.type.bit_count();
         if (length == 0) return 0;
         const std::uint64_t inside = start < width ? std::min<std::uint64_t>(length, width - start) : 0;
-        const bool negative = op.type.is_signed() && (in[0] >> std::min<std::uint64_t>(start + length - 1, width - 1) & 1) != 0;
+        const bool negative =
+            op.type.is_signed() && (in[0] >> std::min<std::uint64_t>(start + length - 1, width - 1) & 1) != 0;
         return (inside != 0 ? in[0] >> start & low_bits(inside) : 0) | (negative ? ~low_bits(inside) : 0);
     });
 }

@@ -10,8 +10,8 @@ constexpr unsigned logic_shift = 4;  // Op::variant holds the orderings, then 0 
 
 void read_comparison(Decoder& decoder) {
     // The position of each of the first 15 spellings is its set of orderings.
-    std::uint32_t orderings = decoder.require({"", "lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu",
-                                               "gtu", "neu", "geu", "lo", "ls", "hi", "hs"});
+    std::uint32_t orderings = decoder.require({"", "lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ",
+                                               "leu", "gtu", "neu", "geu", "lo", "ls", "hi", "hs"});
     constexpr std::array unsigned_forms{less, less | equal, greater, greater | equal};
     if (orderings >= 15) orderings = unsigned_forms[orderings - 15];
     const auto logic = decoder.which({"and", "or", "xor"});
@@ -60,8 +60,8 @@ void compare_lanes(Warp& warp, const Op& op, LaneMask lanes) {
         return found;
     };
     // Each comparison, or its complement, needs one pass; only `num` and `nan` need their own test.
-    const bool inverted = (op.variant & unordered) != 0 ||
-                          (std::is_integral_v<Value> && std::popcount(op.variant) == 2);
+    const bool inverted =
+        (op.variant & unordered) != 0 || (std::is_integral_v<Value> && std::popcount(op.variant) == 2);
     LaneMask result = 0;
     switch ((inverted ? ~op.variant : op.variant) & (less | equal | greater)) {
         case less: result = where([](Value x, Value y) { return x < y; }); break;
@@ -115,7 +115,9 @@ void decode_set(Decoder& decoder) {
         const bool pair = op.source_type.kind == ptx::Type::Kind::half_pair;
         std::uint64_t truth = pair ? 0xFFFF : 0xFFFFFFFF;
         if (!op.type.is_integer()) truth = op.type.is_half() ? to_half(1) : std::bit_cast<std::uint32_t>(1.0F);
-        const auto part = [&](unsigned index) { return truth * apply_logic(op, holds(op, in[0], in[1], index), in[2]); };
+        const auto part = [&](unsigned index) {
+            return truth * apply_logic(op, holds(op, in[0], in[1], index), in[2]);
+        };
         return pair ? part(1) << 16 | part(0) : part(0);
     });
 }

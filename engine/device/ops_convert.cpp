@@ -56,8 +56,10 @@ std::uint64_t real_to_real(const Op& op, const Values& in) {
     double value = read_any_real(op, op.source_type, in[0]);
     if (std::isnan(value) && !op.saturate) {
         // Only the double-precision unit keeps a NaN's sign and payload.
-        if (op.source_type.bytes == 8 && op.type.bytes == 4) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
-        if (op.source_type.bytes == 8 && op.type.bytes == 2) return (in[0] >> 48 & 0x8000) | 0x7E00 | (in[0] >> 42 & 0x3FF);
+        if (op.source_type.bytes == 8 && op.type.bytes == 4)
+            return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+        if (op.source_type.bytes == 8 && op.type.bytes == 2)
+            return (in[0] >> 48 & 0x8000) | 0x7E00 | (in[0] >> 42 & 0x3FF);
         if (op.flush_to_zero) value = canonical(static_cast<float>(value));
     }
     return to_real(op, op.variant != 0 ? std::nearbyint(value) : value);

@@ -21,7 +21,8 @@ std::uint64_t clamp_to_s32(Wide value) {
 }
 
 std::uint64_t product_part(const Op& op, std::uint64_t a, std::uint64_t b, unsigned part) {
-    const auto product = static_cast<__uint128_t>(value_of(a, op.type)) * static_cast<__uint128_t>(value_of(b, op.type));
+    const auto product =
+        static_cast<__uint128_t>(value_of(a, op.type)) * static_cast<__uint128_t>(value_of(b, op.type));
     return static_cast<std::uint64_t>(part == high ? product >> op.type.bit_count() : product);
 }
 
@@ -199,7 +200,8 @@ void decode_negate(Decoder& decoder) {
 void decode_absolute(Decoder& decoder) {
     const ptx::Type type = decoder.op().type = decoder.type();
     decoder.operands(type, {type});
-    use_scalar(decoder, [](const Op& op, const Values& in) { return value_of(in[0], op.type) < 0 ? 0 - in[0] : in[0]; });
+    use_scalar(decoder,
+               [](const Op& op, const Values& in) { return value_of(in[0], op.type) < 0 ? 0 - in[0] : in[0]; });
 }
 
 void decode_absolute_difference(Decoder& decoder) {

@@ -84,7 +84,8 @@ std::uint32_t* plan_stack(Warp& warp, const Op& op, LaneMask lanes, Plan& plan) 
 void load_lane_by_lane(Warp& warp, const Op& op, LaneMask lanes) {
     for_each_lane(lanes, [&](unsigned lane) {
         std::array<std::byte, 32> bytes{};
-        const Address origin = read_lane(warp, op, lane, address_in_lane(warp, op, lane), {bytes.data(), access_size(op)});
+        const Address origin =
+            read_lane(warp, op, lane, address_in_lane(warp, op, lane), {bytes.data(), access_size(op)});
         warp.tainted |= origin != Address{};
         for (std::size_t part = 0; part < op.output_count; ++part) {
             std::uint64_t value = 0;
@@ -97,7 +98,8 @@ void load_lane_by_lane(Warp& warp, const Op& op, LaneMask lanes) {
 
 void store_lane_by_lane(Warp& warp, const Op& op, LaneMask lanes) {
     Taint taint = taint_of(*warp.frame, op.inputs[1]);
-    for (unsigned index = 2; index < op.input_count; ++index) taint.lanes &= taint_of(*warp.frame, op.inputs[index]).lanes;
+    for (unsigned index = 2; index < op.input_count; ++index)
+        taint.lanes &= taint_of(*warp.frame, op.inputs[index]).lanes;
     for_each_lane(lanes, [&](unsigned lane) {
         std::array<std::byte, 32> bytes{};
         for (std::size_t part = 0; part + 1 < op.input_count; ++part) {
@@ -112,8 +114,8 @@ void store_lane_by_lane(Warp& warp, const Op& op, LaneMask lanes) {
 bool reads_only_written(const Region& region, const Plan& plan, std::uint32_t size) {
     if (region.shadow.all_defined()) return true;
     if (plan.contiguous) return region.shadow.count_undefined(plan.low, std::uint64_t{size} * warp_size) == 0;
-    return std::ranges::all_of(plan.offsets,
-                               [&](std::uint32_t offset) { return region.shadow.count_undefined(offset, size) < size; });
+    return std::ranges::all_of(
+        plan.offsets, [&](std::uint32_t offset) { return region.shadow.count_undefined(offset, size) < size; });
 }
 
 template <class Value, class Register>
@@ -147,7 +149,8 @@ void load(Warp& warp, const Op& op, LaneMask lanes) {
         } else if (plan.low == plan.high) {
             values.fill(static_cast<Register>(*at(plan.low)));
         } else {
-            for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = static_cast<Register>(*at(plan.offsets[lane]));
+            for (unsigned lane = 0; lane < warp_size; ++lane)
+                values[lane] = static_cast<Register>(*at(plan.offsets[lane]));
         }
         commit(warp.lanes_of<Register>(op.outputs[part]), values, lanes);
     }
@@ -235,7 +238,8 @@ bool decode_slot_parameter(Decoder& decoder, const ptx::Operand& place, const pt
     if (Loads && (op.type.bytes < op.outputs[0].width || place.value != 0)) {
         op.role = Role::combines;
         op.offset = place.value % 8;
-        use_scalar(decoder, [](const Op& self, const Values& in) { return extend(in[0] >> (8 * self.offset), self.type); });
+        use_scalar(decoder,
+                   [](const Op& self, const Values& in) { return extend(in[0] >> (8 * self.offset), self.type); });
     }
     return true;
 }

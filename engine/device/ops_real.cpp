@@ -142,8 +142,9 @@ void decode_test(Decoder& decoder) {
     use_scalar(decoder, [](const Op& op, const Values& in) -> std::uint64_t {
         const int kind = op.type.bytes == 4 ? std::fpclassify(read_real<float>(op, in[0]))
                                             : std::fpclassify(read_real<double>(op, in[0]));
-        const std::array answers{kind != FP_INFINITE && kind != FP_NAN, kind == FP_INFINITE, kind != FP_NAN,
-                                 kind == FP_NAN, kind == FP_NORMAL || kind == FP_ZERO, kind == FP_SUBNORMAL};
+        const std::array answers{
+            kind != FP_INFINITE && kind != FP_NAN, kind == FP_INFINITE, kind != FP_NAN, kind == FP_NAN,
+            kind == FP_NORMAL || kind == FP_ZERO,  kind == FP_SUBNORMAL};
         return answers[op.variant] ? 1 : 0;
     });
 }

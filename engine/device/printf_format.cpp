@@ -46,14 +46,16 @@ std::string convert(const Conversion& conversion, char letter, const PrintfArgum
         if (conversion.length.find_first_of("lzjt") != std::string_view::npos) {
             return conversion.apply(std::string("ll") + letter, arguments.next(8));
         }
-        return conversion.apply(std::string(conversion.length.starts_with('h') ? conversion.length.substr(0, 2) : "") + letter,
-                                static_cast<unsigned>(arguments.next(4)));
+        return conversion.apply(
+            std::string(conversion.length.starts_with('h') ? conversion.length.substr(0, 2) : "") + letter,
+            static_cast<unsigned>(arguments.next(4)));
     }
     if (is_one_of("fFeEgGaA")) return conversion.apply({&letter, 1}, std::bit_cast<double>(arguments.next(8)));
     if (letter == 'c') return conversion.apply("c", static_cast<int>(arguments.next(4)));
     const std::uint64_t address = arguments.next(8);
     if (letter == 'p') return conversion.apply("p", reinterpret_cast<void*>(address));
-    const std::string text = address == 0 ? "(null)" : arguments.string_at(address, static_cast<std::size_t>(conversion.precision));
+    const std::string text =
+        address == 0 ? "(null)" : arguments.string_at(address, static_cast<std::size_t>(conversion.precision));
     return conversion.apply("s", text.c_str());
 }
 

@@ -86,7 +86,8 @@ Region* Program::variable(const std::string& name) const {
 }
 
 std::string Program::name_of(const Region& region) const {
-    const auto found = std::ranges::find_if(variable_by_name_, [&](const auto& entry) { return entry.second == &region; });
+    const auto found =
+        std::ranges::find_if(variable_by_name_, [&](const auto& entry) { return entry.second == &region; });
     return found == variable_by_name_.end() || &region == dynamic_shared_ ? "" : found->first;
 }
 

@@ -24,8 +24,9 @@ std::uint64_t Shadow::count_undefined(std::uint64_t offset, std::uint64_t count)
     if (undefined_ == 0) return 0;
     if (undefined_ == size_) return count;
     std::uint64_t total = 0;
-    for_each_word(offset, count,
-                  [&](std::uint64_t word, std::uint64_t bits) { total += std::popcount(undefined_bits_[word] & bits); });
+    for_each_word(offset, count, [&](std::uint64_t word, std::uint64_t bits) {
+        total += std::popcount(undefined_bits_[word] & bits);
+    });
     return total;
 }
 

@@ -39,7 +39,8 @@ std::pair<unsigned, bool> shuffle_source(Collective kind, unsigned lane, std::ui
 std::pair<std::uint64_t, bool> result_in_lane(const Warp& warp, const Op& op, unsigned lane, const LaneValues& values) {
     const auto kind = static_cast<Collective>(op.variant);
     if (kind <= Collective::index) {
-        const auto [source, in_range] = shuffle_source(kind, lane, warp.get(op.inputs[2], lane), warp.get(op.inputs[3], lane));
+        const auto [source, in_range] =
+            shuffle_source(kind, lane, warp.get(op.inputs[2], lane), warp.get(op.inputs[3], lane));
         return {values[source], in_range};
     }
     const LaneMask members = static_cast<LaneMask>(warp.get(op.inputs[0], lane)) & warp.live;
@@ -149,7 +150,8 @@ void arrive_at_barrier(Warp& warp, Strand strand) {
 void release_barriers(Block& block) {
     for (std::uint32_t number = 0; number < block.barriers.size(); ++number) {
         const Barrier& barrier = block.barriers[number];
-        if (barrier.arrived > 0 && barrier.expected == 0 && barrier.arrived >= block.live_threads) release(block, number);
+        if (barrier.arrived > 0 && barrier.expected == 0 && barrier.arrived >= block.live_threads)
+            release(block, number);
     }
 }
 

@@ -23,7 +23,8 @@ Card& card() {
 void Card::read_back(const Allocation& allocation) {
     if (!allocation.copy) return;
     const recorder::Tracked& object = *allocation.object;
-    STRUCTLAB_REAL(cudaMemcpy)(allocation.copy.get(), reinterpret_cast<const void*>(object.address), std::min(object.live_size, trace::captured_bytes), cudaMemcpyDeviceToHost);
+    STRUCTLAB_REAL(cudaMemcpy)(allocation.copy.get(), reinterpret_cast<const void*>(object.address),
+                               std::min(object.live_size, trace::captured_bytes), cudaMemcpyDeviceToHost);
 }
 
 void Card::read_back(std::uint64_t address) {
@@ -35,19 +36,26 @@ void Card::describe_variables() {
     for (const auto& [shadow, symbol] : std::exchange(new_variables, {})) {
         void* address = nullptr;
         if (STRUCTLAB_REAL(cudaGetSymbolAddress)(&address, shadow) != cudaSuccess) continue;
-        Allocation& allocation = allocations_[reinterpret_cast<std::uint64_t>(address)] = {nullptr, blank_copy(symbol.size)};
-        STRUCTLAB_REAL(cudaMemcpy)(allocation.copy.get(), address, std::min(symbol.size, trace::captured_bytes), cudaMemcpyDeviceToHost);
+        Allocation& allocation =
+            allocations_[reinterpret_cast<std::uint64_t>(address)] = {nullptr, blank_copy(symbol.size)};
+        STRUCTLAB_REAL(cudaMemcpy)(allocation.copy.get(), address, std::min(symbol.size, trace::captured_bytes),
+                                   cudaMemcpyDeviceToHost);
         const trace::Storage storage = symbol.is_constant ? trace::Storage::constant : trace::Storage::device_variable;
-        allocation.object = &recorder::record_variable(*symbol.module->debug, symbol.name, shadow, {.storage = storage, .address = reinterpret_cast<std::uint64_t>(address), .size = symbol.size}, allocation.copy.get());
+        allocation.object = &recorder::record_variable(
+            *symbol.module->debug, symbol.name, shadow,
+            {.storage = storage, .address = reinterpret_cast<std::uint64_t>(address), .size = symbol.size},
+            allocation.copy.get());
     }
 }
 
-void Card::allocated(ApiCall& call, void** result, trace::Storage storage, std::uint64_t size, std::uint64_t pitch, std::uint64_t row_bytes) {
+void Card::allocated(ApiCall& call, void** result, trace::Storage storage, std::uint64_t size, std::uint64_t pitch,
+                     std::uint64_t row_bytes) {
     if (*result != nullptr) {
         trace::Birth birth = call.birth(storage, reinterpret_cast<std::uint64_t>(*result), size);
         birth.pitch = pitch;
         birth.row_bytes = row_bytes;
-        Allocation& allocation = allocations_[birth.address] = {nullptr, storage == trace::Storage::device_global ? blank_copy(size) : nullptr};
+        Allocation& allocation = allocations_[birth.address] = {
+            nullptr, storage == trace::Storage::device_global ? blank_copy(size) : nullptr};
         allocation.object = &call.session.recorder.create(birth, allocation.copy ? allocation.copy.get() : *result);
     }
     call.give(result, *result);
@@ -65,9 +73,11 @@ void Card::launched(ApiCall& call, const void* function, trace::Launch launch, v
     const auto kernel = kernels.find(function);
     if (kernel == kernels.end()) return;
     const auto& functions = kernel->second.module->code.functions;
-    const auto source = std::ranges::find_if(functions, [&](const ptx::Function& each) { return each.name == kernel->second.name && each.has_body; });
+    const auto source = std::ranges::find_if(
+        functions, [&](const ptx::Function& each) { return each.name == kernel->second.name && each.has_body; });
     if (source == functions.end()) return;
-    const recorder::KernelDescription description = recorder::describe_kernel(*kernel->second.module->debug, source->name, function);
+    const recorder::KernelDescription description =
+        recorder::describe_kernel(*kernel->second.module->debug, source->name, function);
     auto& [objects, copies] = arguments_.emplace_back();
     std::vector<recorder::Argument> arguments;
     for (std::size_t index = 0; index < source->parameters.size(); ++index) {
@@ -76,11 +86,17 @@ void Card::launched(ApiCall& call, const void* function, trace::Launch launch, v
         arguments.push_back({next_argument_address_ += 1 << 16, copy, bytes});
     }
     objects = recorder::record_launch(call, description, std::move(launch), arguments);
-    last_launch_ = trace::Step{trace::StepKind::kernel, description.declaration.declared ? description.declaration.declared : call.step.at, {call.step.at}, description.name, call.session.recorder.commit_step()};
+    last_launch_ = trace::Step{trace::StepKind::kernel,
+                               description.declaration.declared ? description.declaration.declared : call.step.at,
+                               {call.step.at},
+                               description.name,
+                               call.session.recorder.commit_step()};
 }
 
 void Card::queued(ApiCall& call) {
-    if (!last_launch_) last_launch_ = trace::Step{trace::StepKind::transfer, call.step.at, {}, {}, call.session.recorder.commit_step()};
+    if (!last_launch_)
+        last_launch_ =
+            trace::Step{trace::StepKind::transfer, call.step.at, {}, {}, call.session.recorder.commit_step()};
 }
 
 void Card::catch_up(ApiCall& call) {

@@ -39,12 +39,13 @@ struct Allocation {
 class Card {
 public:
     std::map<void**, Module> modules;
-    std::map<const void*, Symbol> kernels;  // by host function
+    std::map<const void*, Symbol> kernels;              // by host function
     std::map<const void*, const void*> host_functions;  // by handle
     std::map<const void*, Symbol> new_variables;  // by shadow; their addresses can be asked only after registration
 
     void describe_variables();
-    void allocated(ApiCall& call, void** result, trace::Storage storage, std::uint64_t size, std::uint64_t pitch = 0, std::uint64_t row_bytes = 0);
+    void allocated(ApiCall& call, void** result, trace::Storage storage, std::uint64_t size, std::uint64_t pitch = 0,
+                   std::uint64_t row_bytes = 0);
     // With no address, every allocation.
     void released(ApiCall& call, std::optional<std::uint64_t> address);
     void queued(ApiCall& call);

@@ -6,10 +6,10 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,bugprone-macro-parentheses)
 // A jump leaves the arguments as they are, whatever their types.
-#define STRUCTLAB_RUNTIME_FUNCTION(name)                                                       \
-    [[gnu::used, gnu::visibility("hidden")]] void* target_of_##name = nullptr;                 \
-    __asm__(".pushsection .text\n.weak " #name "\n.type " #name ", @function\n" #name          \
-            ": jmp *target_of_" #name "(%rip)\n.popsection");
+#define STRUCTLAB_RUNTIME_FUNCTION(name)                                                                        \
+    [[gnu::used, gnu::visibility("hidden")]] void* target_of_##name = nullptr;                                  \
+    __asm__(".pushsection .text\n.weak " #name "\n.type " #name ", @function\n" #name ": jmp *target_of_" #name \
+            "(%rip)\n.popsection");
 #include "runtime_functions.inc"
 #undef STRUCTLAB_RUNTIME_FUNCTION
 

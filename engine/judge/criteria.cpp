@@ -41,7 +41,8 @@ void require_right_results() {
         }
         for (std::size_t index = 0; index < expected.size(); ++index) {
             if (std::abs(trial.results[index] - expected[index]) <= tolerance * std::abs(expected[index])) continue;
-            fail(trial, fmt::format("With size {}, result {} is {}, and should be {}.", trial.size, index, trial.results[index], expected[index]));
+            fail(trial, fmt::format("With size {}, result {} is {}, and should be {}.", trial.size, index,
+                                    trial.results[index], expected[index]));
         }
     }
 }
@@ -50,13 +51,16 @@ void require_kernel_did_the_work() {
     std::size_t from_kernel = 0;
     std::size_t total = 0;
     for (const Trial& trial : trials()) {
-        if (trial.run->trace.sources.size() > 2) fail(trial, "The answer must be in this one file, and it includes " + trial.run->trace.sources.back().name + ".");
+        if (trial.run->trace.sources.size() > 2)
+            fail(trial,
+                 "The answer must be in this one file, and it includes " + trial.run->trace.sources.back().name + ".");
         const std::map<std::uint32_t, bool> by_kernel = first_writers(trial.run->trace);
         const auto is_kernels = [&](std::uint32_t word) { return by_kernel.contains(word) && by_kernel.at(word); };
         for (const double value : trial.problem.expected) {
             if (std::ranges::count(trial.problem.inputs, value) > 0) continue;
             ++total;
-            const bool found = is_kernels(std::bit_cast<std::uint32_t>(static_cast<float>(value))) || is_kernels(static_cast<std::uint32_t>(std::llround(value)));
+            const bool found = is_kernels(std::bit_cast<std::uint32_t>(static_cast<float>(value))) ||
+                               is_kernels(static_cast<std::uint32_t>(std::llround(value)));
             from_kernel += found ? 1 : 0;
         }
     }
@@ -77,7 +81,8 @@ void require_no_leaks() {
     for (const Trial& trial : trials()) {
         for (const analysis::Object& object : trial.run->model.objects) {
             if (object.is_variable() || object.is_host_only() || object.death.event != nullptr) continue;
-            fail(trial, fmt::format("{}: the memory for {} was not freed.", where(trial, object.birth->at), object.handle));
+            fail(trial,
+                 fmt::format("{}: the memory for {} was not freed.", where(trial, object.birth->at), object.handle));
         }
     }
 }
@@ -87,7 +92,10 @@ void require_no_memory_that_both_reach() {
         for (const auto& touch : trial.run->model.touches) {
             const analysis::Object& object = *trial.run->model.object(touch->object);
             if (touch->by_host || object.is_device_only()) continue;
-            fail(trial, fmt::format("{}: the kernel uses managed, pinned or registered memory, and this exercise is about copying.", where(trial, object.birth->at)));
+            fail(trial,
+                 fmt::format(
+                     "{}: the kernel uses managed, pinned or registered memory, and this exercise is about copying.",
+                     where(trial, object.birth->at)));
         }
     }
 }
@@ -95,7 +103,9 @@ void require_no_memory_that_both_reach() {
 void require_kernel_reads(trace::Storage storage, const std::string& message) {
     for (const Trial& trial : trials()) {
         const analysis::Model& model = trial.run->model;
-        const auto is_there = [&](const auto& touch) { return !touch->by_host && model.object(touch->object)->storage() == storage; };
+        const auto is_there = [&](const auto& touch) {
+            return !touch->by_host && model.object(touch->object)->storage() == storage;
+        };
         if (!trial.problem.expected.empty() && std::ranges::none_of(model.touches, is_there)) fail(trial, message);
     }
 }

@@ -17,7 +17,9 @@ class Random {
 public:
     explicit Random(std::uint64_t seed) : engine_(seed) {}
     // Both ends are included. The same on every standard library.
-    int between(int low, int high) { return low + static_cast<int>(engine_() % static_cast<std::uint64_t>(high - low + 1)); }
+    int between(int low, int high) {
+        return low + static_cast<int>(engine_() % static_cast<std::uint64_t>(high - low + 1));
+    }
 
 private:
     std::mt19937_64 engine_;

@@ -43,7 +43,8 @@ public:
     using EventListenerBase::EventListenerBase;
 
     void testCaseStarting(const Catch::TestCaseInfo& test) override {
-        course::Criterion& criterion = judgement().verdict.criteria.emplace_back(course::Criterion{.name = test.name, .passed = true});
+        course::Criterion& criterion =
+            judgement().verdict.criteria.emplace_back(course::Criterion{.name = test.name, .passed = true});
         for (const Catch::Tag& tag : test.tags) {
             const std::string text(tag.original);
             if (text.find(" point") != std::string::npos) criterion.points = std::stoi(text);
@@ -70,13 +71,15 @@ Outcome run_trials(const Trials& plan, toolchain::Request request, std::uint64_t
         toolchain::write_file(folder / "results", "");
         request.arguments = {folder / "inputs", folder / "results"};
         trace::Trace recorded = toolchain::record(request);
-        if (!recorded.virtual_run.empty()) {  // the results are the card's; only the virtual run knows what kernels touched
+        if (!recorded.virtual_run
+                 .empty()) {  // the results are the card's; only the virtual run knows what kernels touched
             std::istringstream text(recorded.virtual_run);
             recorded = trace::read(text);
         }
         trial.run = std::make_shared<analysis::Analysis>(std::move(recorded));
         std::ifstream results(folder / "results");
-        for (std::string word; trial.results.size() <= trial.problem.expected.size() && results >> word;) trial.results.push_back(std::strtod(word.c_str(), nullptr));
+        for (std::string word; trial.results.size() <= trial.problem.expected.size() && results >> word;)
+            trial.results.push_back(std::strtod(word.c_str(), nullptr));
         if (trial.run->status == analysis::Status::compile_error) return Outcome::compile_error;
         if (trial.run->status == analysis::Status::limit) return Outcome::limit;
         if (trial.run->status == analysis::Status::unsupported) return Outcome::unsupported;
@@ -87,8 +90,12 @@ Outcome run_trials(const Trials& plan, toolchain::Request request, std::uint64_t
 void judge(const std::vector<std::string>& arguments) {
     Judgement& state = judgement();
     const std::string& exercise = arguments.at(1);
-    if (!state.exercises.contains(exercise)) throw toolchain::Error("the exercise " + exercise + " has no criteria in this build");
-    toolchain::Request request{.file = arguments.at(2), .driver = arguments.at(3), .library_folders = {toolchain::course_folder() / "exercises/support"}, .real_gpu = arguments.at(5) == "gpu"};
+    if (!state.exercises.contains(exercise))
+        throw toolchain::Error("the exercise " + exercise + " has no criteria in this build");
+    toolchain::Request request{.file = arguments.at(2),
+                               .driver = arguments.at(3),
+                               .library_folders = {toolchain::course_folder() / "exercises/support"},
+                               .real_gpu = arguments.at(5) == "gpu"};
     request.limits.seconds = request.real_gpu ? request.limits.seconds : seconds_for_a_trial;
     request.limits.output_mebibytes = 1;
     const fs::path folder = arguments.at(6);
@@ -100,7 +107,8 @@ void judge(const std::vector<std::string>& arguments) {
     session.configData().testsOrTags = {"[" + exercise + "]"};
     session.configData().runOrder = Catch::TestRunOrder::Declared;
     session.run();
-    if (verdict.criteria.empty() || !verdict.problem.empty()) throw toolchain::Error("the criteria of " + exercise + " could not run. " + verdict.problem);
+    if (verdict.criteria.empty() || !verdict.problem.empty())
+        throw toolchain::Error("the criteria of " + exercise + " could not run. " + verdict.problem);
     for (const course::Criterion& criterion : verdict.criteria) {
         if (!criterion.passed && verdict.outcome == Outcome::pass) verdict.outcome = Outcome::wrong;
     }
@@ -117,7 +125,9 @@ Trials::Trials(const char* exercise, std::vector<int> sizes_to_try, std::functio
 
 const std::vector<Trial>& trials() {
     const Outcome outcome = judgement().verdict.outcome;
-    if (outcome != Outcome::pass) FAIL((outcome == Outcome::compile_error ? "Not tried: the file does not compile." : "Not tried: the program could not be run to its end."));
+    if (outcome != Outcome::pass)
+        FAIL((outcome == Outcome::compile_error ? "Not tried: the file does not compile."
+                                                : "Not tried: the program could not be run to its end."));
     return judgement().trials;
 }
 

@@ -14,7 +14,8 @@ ApiCall::ApiCall(const char* name, const void* caller) : session(arrive(caller))
         record.name = session.statements.outer_call_name(name);
         step = session.statements.step_here(trace::StepKind::call);
     } else {
-        step = {.kind = trace::StepKind::call, .at = session.program.line_at(reinterpret_cast<std::uint64_t>(caller) - 1)};
+        step = {.kind = trace::StepKind::call,
+                .at = session.program.line_at(reinterpret_cast<std::uint64_t>(caller) - 1)};
     }
     session.flush_host_touches();
     session.current_call = &record;
@@ -37,7 +38,12 @@ ApiCall::~ApiCall() {
 void ApiCall::reopen() { session.recorder.open(step); }
 
 trace::Birth ApiCall::birth(trace::Storage storage, std::uint64_t address, std::uint64_t size) const {
-    return {.storage = storage, .address = address, .size = size, .at = step.at, .origin = record.name, .by_library = !is_main_thread() || session.statements.in_library()};
+    return {.storage = storage,
+            .address = address,
+            .size = size,
+            .at = step.at,
+            .origin = record.name,
+            .by_library = !is_main_thread() || session.statements.in_library()};
 }
 
 }  // namespace structlab::recorder

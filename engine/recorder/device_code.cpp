@@ -18,7 +18,8 @@ void hide_launch_stub(const void* host_function) {
     if (stub != nullptr) stub->is_launch_stub = true;
 }
 
-KernelDescription describe_kernel(debuginfo::DeviceProgram& program, const std::string& symbol, const void* host_function) {
+KernelDescription describe_kernel(debuginfo::DeviceProgram& program, const std::string& symbol,
+                                  const void* host_function) {
     KernelDescription kernel{debuginfo::plain_symbol_name(symbol), program.kernel(symbol), {}};
     debuginfo::HostProgram& host = session().program;
     const debuginfo::Function* stub = host.function_at(reinterpret_cast<std::uint64_t>(host_function));
@@ -26,7 +27,8 @@ KernelDescription describe_kernel(debuginfo::DeviceProgram& program, const std::
     return kernel;
 }
 
-Arguments record_launch(ApiCall& call, const KernelDescription& kernel, trace::Launch launch, const std::vector<Argument>& arguments) {
+Arguments record_launch(ApiCall& call, const KernelDescription& kernel, trace::Launch launch,
+                        const std::vector<Argument>& arguments) {
     Recorder& recorder = call.session.recorder;
     launch.kernel = kernel.name;
     launch.declared = kernel.declaration.declared;
@@ -36,7 +38,14 @@ Arguments record_launch(ApiCall& call, const KernelDescription& kernel, trace::L
     Arguments objects;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const Argument& argument = arguments[index];
-        trace::Birth birth{.storage = trace::Storage::argument, .address = argument.address, .size = argument.bytes.size(), .at = launch.declared, .origin = kernel.name, .frame = frame, .is_parameter = true, .by_library = !launch.declared};
+        trace::Birth birth{.storage = trace::Storage::argument,
+                           .address = argument.address,
+                           .size = argument.bytes.size(),
+                           .at = launch.declared,
+                           .origin = kernel.name,
+                           .frame = frame,
+                           .is_parameter = true,
+                           .by_library = !launch.declared};
         if (parameters.size() == arguments.size()) {
             birth.name = parameters[index].name;
             birth.type = parameters[index].type;
@@ -45,7 +54,9 @@ Arguments record_launch(ApiCall& call, const KernelDescription& kernel, trace::L
         if (birth.name.empty()) birth.name = "argument " + std::to_string(index + 1);
         Tracked& object = *objects.emplace_back(std::make_shared<Tracked>());
         recorder.start(object, birth, argument.bytes.data());
-        recorder.record_write(object, {.size = birth.size, .writer = trace::Writer::copy, .source = reinterpret_cast<std::uint64_t>(argument.copied_from)});
+        recorder.record_write(object, {.size = birth.size,
+                                       .writer = trace::Writer::copy,
+                                       .source = reinterpret_cast<std::uint64_t>(argument.copied_from)});
         if (object.announced) launch.arguments.push_back(object.birth.id);
     }
     if (call.record.failed()) {
@@ -56,7 +67,8 @@ Arguments record_launch(ApiCall& call, const KernelDescription& kernel, trace::L
     return objects;
 }
 
-Tracked& record_variable(debuginfo::DeviceProgram& program, const std::string& symbol, const void* host_variable, trace::Birth birth, const void* bytes) {
+Tracked& record_variable(debuginfo::DeviceProgram& program, const std::string& symbol, const void* host_variable,
+                         trace::Birth birth, const void* bytes) {
     Session& current = session();
     const debuginfo::Declaration declaration = program.variable(symbol);
     birth.name = debuginfo::plain_symbol_name(symbol);

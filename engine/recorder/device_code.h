@@ -21,7 +21,8 @@ struct KernelDescription {
 
 // The host function that stands for a kernel carries the kernel's lines, and must not look like the user's code.
 void hide_launch_stub(const void* host_function);
-KernelDescription describe_kernel(debuginfo::DeviceProgram& program, const std::string& symbol, const void* host_function);
+KernelDescription describe_kernel(debuginfo::DeviceProgram& program, const std::string& symbol,
+                                  const void* host_function);
 
 struct Argument {
     std::uint64_t address;
@@ -31,9 +32,11 @@ struct Argument {
 
 // The objects last until the caller ends them.
 using Arguments = std::vector<std::shared_ptr<Tracked>>;
-Arguments record_launch(ApiCall& call, const KernelDescription& kernel, trace::Launch launch, const std::vector<Argument>& arguments);
+Arguments record_launch(ApiCall& call, const KernelDescription& kernel, trace::Launch launch,
+                        const std::vector<Argument>& arguments);
 
 // `host_variable` is the shadow, or for a managed variable the pointer through which the host reaches it.
-Tracked& record_variable(debuginfo::DeviceProgram& program, const std::string& symbol, const void* host_variable, trace::Birth birth, const void* bytes);
+Tracked& record_variable(debuginfo::DeviceProgram& program, const std::string& symbol, const void* host_variable,
+                         trace::Birth birth, const void* bytes);
 
 }  // namespace structlab::recorder

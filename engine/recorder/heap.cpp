@@ -49,7 +49,13 @@ void* allocate(std::size_t size, std::size_t alignment, const char* origin, cons
     if (!follows) return block;
     ++heap().blocks;
     if (!zeroed && size <= largest_filled) std::memset(block, trace::unwritten_byte, size);
-    Tracked& object = current->recorder.create({.storage = trace::Storage::host_heap, .address = reinterpret_cast<std::uint64_t>(block), .size = size, .at = current->statements.line(), .origin = origin, .by_library = current->statements.in_library()}, block);
+    Tracked& object = current->recorder.create({.storage = trace::Storage::host_heap,
+                                                .address = reinterpret_cast<std::uint64_t>(block),
+                                                .size = size,
+                                                .at = current->statements.line(),
+                                                .origin = origin,
+                                                .by_library = current->statements.in_library()},
+                                               block);
     if (zeroed) current->recorder.record_write(object, {.size = size, .writer = trace::Writer::fill});
     if (!zeroed && size > largest_filled) std::memcpy(object.mirror.data(), block, object.mirror.size());
     return block;
@@ -81,7 +87,13 @@ void release(void* pointer, const char* by, const void* caller) {
         current.recorder.end(*object, by);
         return hold_in_quarantine(current, *object);
     }
-    current.record_fault({.kind = trace::FaultKind::bad_free, .by_host = true, .fatal = true, .address = address, .object = current.recorder.announce(*object), .at = current.statements.line(), .detail = by});
+    current.record_fault({.kind = trace::FaultKind::bad_free,
+                          .by_host = true,
+                          .fatal = true,
+                          .address = address,
+                          .object = current.recorder.announce(*object),
+                          .at = current.statements.line(),
+                          .detail = by});
     // glibc aborts on a block that it can tell is wrong, and crashes reading the header of one that is CUDA's.
     const trace::Storage storage = object->birth.storage;
     std::raise(storage == trace::Storage::host_heap || storage == trace::Storage::stack ? SIGABRT : SIGSEGV);
@@ -89,7 +101,8 @@ void release(void* pointer, const char* by, const void* caller) {
 
 // A library frees or moves a block that the program allocated, as std::string and getline do.
 void drop(void* pointer) {
-    if (pointer == nullptr || !is_started() || is_inside() || (session().has_driver_threads && !is_main_thread())) return;
+    if (pointer == nullptr || !is_started() || is_inside() || (session().has_driver_threads && !is_main_thread()))
+        return;
     const Inside inside;
     Tracked* object = session().recorder.near(reinterpret_cast<std::uint64_t>(pointer), 1);
     if (object != nullptr && object->bytes == pointer) session().recorder.end_quietly(*object);
@@ -101,13 +114,15 @@ void* reallocate(void* pointer, std::size_t size, const void* caller) {
         const Inside inside;
         const Tracked* object = session().recorder.near(reinterpret_cast<std::uint64_t>(pointer), 1);
         if (object == nullptr) return __libc_realloc(pointer, size);
-        old_size = object->birth.storage == trace::Storage::host_heap && object->bytes == pointer ? object->live_size : 0;
+        old_size =
+            object->birth.storage == trace::Storage::host_heap && object->bytes == pointer ? object->live_size : 0;
     }
     void* block = allocate(size, 0, "malloc", caller);
     if (const std::uint64_t kept = std::min(size, old_size); kept != 0) {
         const Inside inside;
         std::memcpy(block, pointer, kept);
-        session().recorder.record_write(reinterpret_cast<std::uint64_t>(block), kept, trace::Writer::copy, reinterpret_cast<std::uint64_t>(pointer));
+        session().recorder.record_write(reinterpret_cast<std::uint64_t>(block), kept, trace::Writer::copy,
+                                        reinterpret_cast<std::uint64_t>(pointer));
     }
     release(pointer, "realloc", caller);
     return block;
@@ -123,7 +138,9 @@ void* __wrap_malloc(std::size_t size) { return allocate(size, 0, "malloc", STRUC
 void* __wrap_calloc(std::size_t count, std::size_t size) {
     return __builtin_mul_overflow(count, size, &size) ? nullptr : allocate(size, 0, "calloc", STRUCTLAB_CALLER);
 }
-void* __wrap_aligned_alloc(std::size_t alignment, std::size_t size) { return allocate(size, alignment, "aligned_alloc", STRUCTLAB_CALLER); }
+void* __wrap_aligned_alloc(std::size_t alignment, std::size_t size) {
+    return allocate(size, alignment, "aligned_alloc", STRUCTLAB_CALLER);
+}
 void* __wrap_realloc(void* pointer, std::size_t size) { return reallocate(pointer, size, STRUCTLAB_CALLER); }
 void* __wrap__Znwm(std::size_t size) { return allocate(size, 0, "new", STRUCTLAB_CALLER); }
 void* __wrap__Znam(std::size_t size) { return allocate(size, 0, "new[]", STRUCTLAB_CALLER); }

@@ -5,41 +5,42 @@ using structlab::recorder::on_access;
 using structlab::recorder::on_atomic;
 using structlab::recorder::watching;
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,bugprone-macro-parentheses): the compiler's names
-#define STRUCTLAB_ACCESS_HOOKS(size)                                                \
-    void __tsan_read##size(void* address) { on_access(address, size, false); }      \
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,bugprone-macro-parentheses): the compiler's
+// names
+#define STRUCTLAB_ACCESS_HOOKS(size)                                           \
+    void __tsan_read##size(void* address) { on_access(address, size, false); } \
     void __tsan_write##size(void* address) { on_access(address, size, true); }
 
-#define STRUCTLAB_UPDATE_HOOK(bits, name, builtin)                                                            \
+#define STRUCTLAB_UPDATE_HOOK(bits, name, builtin)                                                                   \
     std::uint##bits##_t __tsan_atomic##bits##_##name(std::uint##bits##_t* address, std::uint##bits##_t value, int) { \
-        on_atomic(address, sizeof value, true);                                                               \
-        return builtin(address, value, __ATOMIC_SEQ_CST);                                                     \
+        on_atomic(address, sizeof value, true);                                                                      \
+        return builtin(address, value, __ATOMIC_SEQ_CST);                                                            \
     }
 
-#define STRUCTLAB_EXCHANGE_HOOK(bits, strength)                                                                     \
-    bool __tsan_atomic##bits##_compare_exchange_##strength(std::uint##bits##_t* address, std::uint##bits##_t* expected, \
-                                                           std::uint##bits##_t value, int, int) {                   \
-        on_atomic(address, sizeof value, true);                                                                     \
-        return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);    \
+#define STRUCTLAB_EXCHANGE_HOOK(bits, strength)                                                                  \
+    bool __tsan_atomic##bits##_compare_exchange_##strength(                                                      \
+        std::uint##bits##_t* address, std::uint##bits##_t* expected, std::uint##bits##_t value, int, int) {      \
+        on_atomic(address, sizeof value, true);                                                                  \
+        return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); \
     }
 
-#define STRUCTLAB_ATOMIC_HOOKS(bits)                                                                  \
-    std::uint##bits##_t __tsan_atomic##bits##_load(const std::uint##bits##_t* address, int) {         \
-        on_atomic(address, sizeof *address, false);                                                   \
-        return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                            \
-    }                                                                                                 \
+#define STRUCTLAB_ATOMIC_HOOKS(bits)                                                                 \
+    std::uint##bits##_t __tsan_atomic##bits##_load(const std::uint##bits##_t* address, int) {        \
+        on_atomic(address, sizeof *address, false);                                                  \
+        return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                           \
+    }                                                                                                \
     void __tsan_atomic##bits##_store(std::uint##bits##_t* address, std::uint##bits##_t value, int) { \
-        on_atomic(address, sizeof value, true);                                                       \
-        __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                           \
-    }                                                                                                 \
-    STRUCTLAB_UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                        \
-    STRUCTLAB_UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add)                                        \
-    STRUCTLAB_UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub)                                        \
-    STRUCTLAB_UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and)                                        \
-    STRUCTLAB_UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or)                                          \
-    STRUCTLAB_UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor)                                        \
-    STRUCTLAB_UPDATE_HOOK(bits, fetch_nand, __atomic_fetch_nand)                                      \
-    STRUCTLAB_EXCHANGE_HOOK(bits, strong)                                                             \
+        on_atomic(address, sizeof value, true);                                                      \
+        __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                          \
+    }                                                                                                \
+    STRUCTLAB_UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                       \
+    STRUCTLAB_UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add)                                       \
+    STRUCTLAB_UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub)                                       \
+    STRUCTLAB_UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and)                                       \
+    STRUCTLAB_UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or)                                         \
+    STRUCTLAB_UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor)                                       \
+    STRUCTLAB_UPDATE_HOOK(bits, fetch_nand, __atomic_fetch_nand)                                     \
+    STRUCTLAB_EXCHANGE_HOOK(bits, strong)                                                            \
     STRUCTLAB_EXCHANGE_HOOK(bits, weak)
 
 extern "C" {
@@ -49,7 +50,8 @@ void __tsan_init() { structlab::recorder::session(); }
 void __tsan_func_entry(void* caller) {
     if (watching == nullptr) return;
     const auto* own_frame = static_cast<const std::uint64_t*>(__builtin_frame_address(0));
-    watching->statements.enter(reinterpret_cast<std::uint64_t>(caller), own_frame[1], own_frame[0], reinterpret_cast<std::uint64_t>(own_frame + 2));
+    watching->statements.enter(reinterpret_cast<std::uint64_t>(caller), own_frame[1], own_frame[0],
+                               reinterpret_cast<std::uint64_t>(own_frame + 2));
 }
 
 void __tsan_func_exit() {
@@ -58,7 +60,9 @@ void __tsan_func_exit() {
 
 void __tsan_read_range(void* address, std::size_t size) { on_access(address, size, false); }
 void __tsan_write_range(void* address, std::size_t size) { on_access(address, size, true); }
-void __tsan_vptr_update(void** address, void* /*value*/) { on_access(static_cast<void*>(address), sizeof(void*), true); }
+void __tsan_vptr_update(void** address, void* /*value*/) {
+    on_access(static_cast<void*>(address), sizeof(void*), true);
+}
 void __tsan_atomic_thread_fence(int /*order*/) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 void __tsan_atomic_signal_fence(int /*order*/) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 

@@ -55,7 +55,8 @@ void allow_sharing(Session& current, std::uint64_t address) {
 
 void note_watched(Session& current, Tracked& object, std::uint64_t address, std::uint64_t size, bool is_write) {
     const bool is_shadow = object.birth.storage == Storage::host_global;
-    if (!is_shadow && !current.work_is_pending) return;
+    // The host compiler constructs and destroys a shadow like any global, before and after main.
+    if (is_shadow ? !current.statements.in_main() : !current.work_is_pending) return;
     const Inside inside;
     if (!is_shadow && !is_write && is_polling(address)) {
         current.host_touches.clear();
@@ -66,7 +67,9 @@ void note_watched(Session& current, Tracked& object, std::uint64_t address, std:
     }
     if (object.is_shared_on_purpose) return;
     const std::uint64_t low = address - object.address;
-    const trace::Touch touch{current.recorder.announce(object), true, is_write, low, std::min(low + size, object.live_size), current.statements.line(), {}};
+    const trace::Touch touch{
+        current.recorder.announce(object), true, is_write, low, std::min(low + size, object.live_size),
+        current.statements.line(),         {}};
     if (touch.object == 0) return;
     const auto same = std::ranges::find_if(current.host_touches, [&](const trace::Touch& other) {
         return other.object == touch.object && other.is_write == is_write && other.at == touch.at;

@@ -19,7 +19,8 @@ void note_watched(Session& current, Tracked& object, std::uint64_t address, std:
     current->statements.arrive(*spot, code);
     if (is_write) current->statements.will_write(address, size);
     if (address >= current->addresses.host_stack[0]) return;
-    if (spot->object == nullptr || !spot->object->holds(address)) spot->object = look_up(*current, address, size, is_write);
+    if (spot->object == nullptr || !spot->object->holds(address))
+        spot->object = look_up(*current, address, size, is_write);
     Tracked* object = spot->object;
     if (object == nullptr) return;
     if (object->watched) note_watched(*current, *object, address, size, is_write);
@@ -31,7 +32,8 @@ void allow_sharing(Session& current, std::uint64_t address);
 
 [[gnu::always_inline]] inline void on_atomic(const void* pointer, std::uint64_t size, bool is_write) {
     on_access(pointer, size, is_write);
-    if (is_write && watching != nullptr && watching->work_is_pending) allow_sharing(*watching, reinterpret_cast<std::uint64_t>(pointer));
+    if (is_write && watching != nullptr && watching->work_is_pending)
+        allow_sharing(*watching, reinterpret_cast<std::uint64_t>(pointer));
 }
 
 }  // namespace structlab::recorder

@@ -96,7 +96,8 @@ void Recorder::start(Tracked& object, trace::Birth birth, const void* bytes) {
     object.bytes = static_cast<const std::byte*>(bytes);
     object.birth = std::move(birth);
     // An address that is handed out again replaces whatever was remembered there.
-    by_address_.erase(by_address_.lower_bound(object.address), by_address_.lower_bound(object.address + object.live_size));
+    by_address_.erase(by_address_.lower_bound(object.address),
+                      by_address_.lower_bound(object.address + object.live_size));
     by_address_[object.address] = &object;
     if (full_) return;
     object.announced = true;
@@ -180,7 +181,8 @@ void Recorder::record_write(Tracked& object, trace::Store store) {
     emit(store);
 }
 
-void Recorder::record_write(std::uint64_t address, std::uint64_t size, trace::Writer writer, std::uint64_t source, trace::Line at) {
+void Recorder::record_write(std::uint64_t address, std::uint64_t size, trace::Writer writer, std::uint64_t source,
+                            trace::Line at) {
     auto entry = by_address_.upper_bound(address);
     if (entry != by_address_.begin()) --entry;
     for (; entry != by_address_.end() && entry->first < address + size; ++entry) {
@@ -188,11 +190,16 @@ void Recorder::record_write(std::uint64_t address, std::uint64_t size, trace::Wr
         const std::uint64_t low = std::max(address, object.address);
         const std::uint64_t high = std::min(address + size, object.address + object.live_size);
         if (low >= high) continue;
-        record_write(object, {.offset = low - object.address, .size = high - low, .writer = writer, .source = source != 0 ? source + (low - address) : 0, .at = at});
+        record_write(object, {.offset = low - object.address,
+                              .size = high - low,
+                              .writer = writer,
+                              .source = source != 0 ? source + (low - address) : 0,
+                              .at = at});
     }
 }
 
-void Recorder::record_changes(Tracked& object, trace::Writer writer, std::uint64_t low, std::uint64_t high, trace::Line at) {
+void Recorder::record_changes(Tracked& object, trace::Writer writer, std::uint64_t low, std::uint64_t high,
+                              trace::Line at) {
     high = std::min<std::uint64_t>(high, object.mirror.size());
     const auto differs = [&](std::uint64_t offset, std::uint64_t size) {
         return std::memcmp(&object.mirror[offset], object.bytes + offset, std::min(size, high - offset)) != 0;
@@ -214,7 +221,8 @@ void Recorder::record_changes(Tracked& object, trace::Writer writer, std::uint64
 
 void Recorder::glimpse(std::uint64_t address) {
     Tracked* object = find(address);
-    if (object == nullptr || (!full_ && address - object->address < object->mirror.size()) || announce(*object) == 0) return;
+    if (object == nullptr || (!full_ && address - object->address < object->mirror.size()) || announce(*object) == 0)
+        return;
     const std::uint64_t offset = (address - object->address) - std::min(address - object->address, glimpse_size / 2);
     const auto* first = reinterpret_cast<const std::uint8_t*>(object->bytes) + offset;
     const std::uint64_t size = std::min(glimpse_size, object->live_size - offset);

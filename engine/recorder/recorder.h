@@ -64,10 +64,12 @@ public:
     [[nodiscard]] Tracked* near(std::uint64_t address, std::uint64_t slack) const;
 
     // Bytes that are known to have been written, over however many objects.
-    void record_write(std::uint64_t address, std::uint64_t size, trace::Writer writer, std::uint64_t source = 0, trace::Line at = {});
+    void record_write(std::uint64_t address, std::uint64_t size, trace::Writer writer, std::uint64_t source = 0,
+                      trace::Line at = {});
     void record_write(Tracked& object, trace::Store store);
     // Whatever differs from the mirror, in a range of offsets.
-    void record_changes(Tracked& object, trace::Writer writer, std::uint64_t low = 0, std::uint64_t high = trace::captured_bytes, trace::Line at = {});
+    void record_changes(Tracked& object, trace::Writer writer, std::uint64_t low = 0,
+                        std::uint64_t high = trace::captured_bytes, trace::Line at = {});
     void glimpse(std::uint64_t address);
 
     [[nodiscard]] bool is_full() const { return full_; }

@@ -73,7 +73,12 @@ void start_session() {
     made.recorder.open({.kind = trace::StepKind::start});
     made.recorder.emit(made.addresses);
     for (const debuginfo::Variable& variable : made.program.globals()) {
-        made.recorder.create({.storage = trace::Storage::host_global, .address = variable.offset, .size = variable.size, .name = variable.name, .type = variable.type, .at = variable.declared},
+        made.recorder.create({.storage = trace::Storage::host_global,
+                              .address = variable.offset,
+                              .size = variable.size,
+                              .name = variable.name,
+                              .type = variable.type,
+                              .at = variable.declared},
                              reinterpret_cast<const void*>(variable.offset));
     }
     made.recorder.flush();
@@ -169,9 +174,10 @@ void Session::stop_for_signal(trace::Line at) {
 }
 
 void Session::stop_for_memory(std::uint64_t wanted) {
-    stop(trace::EndKind::limit, fmt::format("The program {} than the limit of {} MiB allows (--memory-limit)",
-                                            wanted != 0 ? fmt::format("asked for {} bytes, which is more", wanted) : "needs more memory",
-                                            settings.limits.memory_mebibytes));
+    stop(trace::EndKind::limit,
+         fmt::format("The program {} than the limit of {} MiB allows (--memory-limit)",
+                     wanted != 0 ? fmt::format("asked for {} bytes, which is more", wanted) : "needs more memory",
+                     settings.limits.memory_mebibytes));
 }
 
 }  // namespace structlab::recorder

@@ -32,12 +32,14 @@ trace::Fault describe_access(const Session& current, const siginfo_t& informatio
     trace::Fault fault{.by_host = true, .fatal = true, .address = reinterpret_cast<std::uint64_t>(information.si_addr)};
     fault.is_write = (context.uc_mcontext.gregs[REG_ERR] & page_fault_was_write) != 0;
     const auto stack_pointer = static_cast<std::uint64_t>(context.uc_mcontext.gregs[REG_RSP]);
-    if (is_main_thread() && stack_pointer < current.addresses.host_stack[0] + 4096 && fault.address + stack_guard > stack_pointer) {
+    if (is_main_thread() && stack_pointer < current.addresses.host_stack[0] + 4096 &&
+        fault.address + stack_guard > stack_pointer) {
         fault.kind = trace::FaultKind::stack_overflow;
     }
     // For an address that no machine could have, the processor does not say which; an unset pointer is one.
     for (const greg_t value : context.uc_mcontext.gregs) {
-        if (information.si_code == SI_KERNEL && static_cast<std::uint64_t>(value) >> 40 == 0xFEFEFE) fault.address = value;
+        if (information.si_code == SI_KERNEL && static_cast<std::uint64_t>(value) >> 40 == 0xFEFEFE)
+            fault.address = value;
     }
     if (current.current_call != nullptr) fault.detail = current.current_call->name;
     return fault;
@@ -78,7 +80,7 @@ void install_signal_handlers() {
     static std::array<std::byte, 1 << 18> spare_stack;
     const stack_t stack{spare_stack.data(), 0, spare_stack.size()};
     sigaltstack(&stack, nullptr);
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_sigaction = on_crash;
     action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_NODEFER);
     for (const int number : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP}) sigaction(number, &action, nullptr);

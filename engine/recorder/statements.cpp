@@ -23,7 +23,8 @@ std::uint64_t Statements::Frame::address_of(const debuginfo::Variable& variable)
     return (variable.base == Base::frame_pointer ? frame_pointer : stack_pointer) + variable.offset;
 }
 
-Statements::Statements(Recorder& recorder, debuginfo::HostProgram& program, const trace::AddressMap& addresses, std::uint64_t steps_per_line)
+Statements::Statements(Recorder& recorder, debuginfo::HostProgram& program, const trace::AddressMap& addresses,
+                       std::uint64_t steps_per_line)
     : recorder_(recorder),
       program_(program),
       code_start_(addresses.host_code[0]),
@@ -40,7 +41,9 @@ void Statements::resolve(Spot& spot, std::uint64_t code) {
     }
 }
 
-std::size_t Statements::first_shown_frame() const { return frames_.size() - std::min(frames_.size(), most_shown_frames); }
+std::size_t Statements::first_shown_frame() const {
+    return frames_.size() - std::min(frames_.size(), most_shown_frames);
+}
 
 trace::Step Statements::step_here(StepKind kind) const {
     trace::Step step{.kind = kind};
@@ -69,7 +72,8 @@ std::string Statements::outer_call_name(const char* name) const {
     std::string outer = name;
     for (std::size_t index = frames_.size(); index-- > 0 && frames_[index].line == nullptr;) {
         const debuginfo::Function* function = frames_[index].function;
-        if (function != nullptr && function->name.starts_with("cuda")) outer = function->name.substr(0, function->name.find('<'));
+        if (function != nullptr && function->name.starts_with("cuda"))
+            outer = function->name.substr(0, function->name.find('<'));
     }
     return outer;
 }
@@ -116,16 +120,19 @@ void Statements::start_variables(Frame& frame, bool before_call) {
     for (std::size_t index = 0; index < variables.size(); ++index) {
         const debuginfo::Variable& variable = variables[index];
         const bool in_scope = variable.in_scope(frame.code - 1);
-        const bool awaits_result = before_call && variable.declared == frame.line->line && variable.size == sizeof(int) &&
-                                   *reinterpret_cast<const std::uint8_t*>(frame.address_of(variable)) == trace::unwritten_byte;
-        if (in_scope && !awaits_result && (variable.is_parameter || variable.declared <= frame.line->line)) start_variable(frame, index);
+        const bool awaits_result =
+            before_call && variable.declared == frame.line->line && variable.size == sizeof(int) &&
+            *reinterpret_cast<const std::uint8_t*>(frame.address_of(variable)) == trace::unwritten_byte;
+        if (in_scope && !awaits_result && (variable.is_parameter || variable.declared <= frame.line->line))
+            start_variable(frame, index);
         if (!in_scope && frame.variables[index]) recorder_.end_quietly(*std::exchange(frame.variables[index], nullptr));
     }
 }
 
 void Statements::settle(bool before_call) {
     const Inside inside;
-    for (std::size_t index = first_shown_frame(); index < frames_.size(); ++index) start_variables(frames_[index], before_call);
+    for (std::size_t index = first_shown_frame(); index < frames_.size(); ++index)
+        start_variables(frames_[index], before_call);
     for (const auto& [address, size] : writes_) recorder_.record_write(address, size, Writer::statement);
     writes_.clear();
     for (Tracked* object : dirty_) {
@@ -175,18 +182,22 @@ void Statements::resume() {
     recorder_.open(std::move(step));
 }
 
-void Statements::enter(std::uint64_t caller, std::uint64_t code, std::uint64_t frame_pointer, std::uint64_t stack_pointer) {
-    while (frames_.size() > 1 && frames_.back().frame_pointer <= frame_pointer && !program_.is_optimised()) pop_frame();  // longjmp
+void Statements::enter(std::uint64_t caller, std::uint64_t code, std::uint64_t frame_pointer,
+                       std::uint64_t stack_pointer) {
+    while (frames_.size() > 1 && frames_.back().frame_pointer <= frame_pointer && !program_.is_optimised())
+        pop_frame();  // longjmp
     arrive(caller);
     const Spot* spot = spot_at(code);
     const bool is_detailed = spot != nullptr && spot->line != nullptr && (spot->line->steps_left > 0 || !summarising_);
     if (is_detailed) settle();
-    frames_.push_back({spot != nullptr ? spot->function : nullptr, nullptr, code, frame_pointer, stack_pointer, ++last_serial_, {}});
+    frames_.push_back(
+        {spot != nullptr ? spot->function : nullptr, nullptr, code, frame_pointer, stack_pointer, ++last_serial_, {}});
     if (spot == nullptr) return;
     if (is_detailed) {
         for (const debuginfo::Variable& variable : spot->function->variables) {
             if (variable.is_parameter || variable.base == Base::absolute) continue;
-            std::memset(reinterpret_cast<void*>(frames_.back().address_of(variable)), trace::unwritten_byte, std::min(variable.size, trace::captured_bytes));
+            std::memset(reinterpret_cast<void*>(frames_.back().address_of(variable)), trace::unwritten_byte,
+                        std::min(variable.size, trace::captured_bytes));
         }
         line_ = nullptr;
     }
@@ -207,8 +218,7 @@ void Statements::leave(std::uint64_t code) {
     if (frames_.size() == 1) return;
     if (frames_.back().line == nullptr) return pop_frame();
     arrive(code);
-    const debuginfo::Function* function = frames_.back().function;
-    const bool is_main = frames_.size() == 2 && function != nullptr && function->name == "main";
+    const bool is_main = frames_.size() == 2 && in_main();
     if (!summarising_ || is_main) settle();
     if (is_main) {  // its variables stay in the picture: they say what was still reachable
         const Inside inside;

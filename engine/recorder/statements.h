@@ -27,7 +27,8 @@ struct Spot {
 
 class Statements {
 public:
-    Statements(Recorder& recorder, debuginfo::HostProgram& program, const trace::AddressMap& addresses, std::uint64_t steps_per_line);
+    Statements(Recorder& recorder, debuginfo::HostProgram& program, const trace::AddressMap& addresses,
+               std::uint64_t steps_per_line);
 
     // `code` is a return address. Null if it is outside the executable.
     Spot* spot_at(std::uint64_t code) {
@@ -68,6 +69,9 @@ public:
     [[nodiscard]] trace::Step step_here(trace::StepKind kind) const;
     [[nodiscard]] trace::Line line() const { return line_ != nullptr ? line_->line : trace::Line{}; }
     [[nodiscard]] bool is_summarising() const { return summarising_; }
+    [[nodiscard]] bool in_main() const {
+        return frames_.size() > 1 && frames_[1].function != nullptr && frames_[1].function->name == "main";
+    }
     // Whether the innermost function is a library's that does more than pass a call on.
     [[nodiscard]] bool in_library() const;
 

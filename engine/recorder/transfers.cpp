@@ -19,7 +19,8 @@ void* host_transfer(void* target, const void* source, std::optional<int> fill, s
     if (current == nullptr) return fill ? std::memset(target, *fill, size) : std::memmove(target, source, size);
     current->statements.arrive(reinterpret_cast<std::uint64_t>(caller));
     const Inside inside;
-    const trace::Transfer transfer{reinterpret_cast<std::uint64_t>(target), reinterpret_cast<std::uint64_t>(source), size};
+    const trace::Transfer transfer{reinterpret_cast<std::uint64_t>(target), reinterpret_cast<std::uint64_t>(source),
+                                   size};
     Tracked* written = look_up(*current, transfer.target, size, true);
     Tracked* read = source != nullptr ? look_up(*current, transfer.source, size, false) : nullptr;
     if (read != nullptr && read->watched) note_watched(*current, *read, transfer.source, size, false);
@@ -44,7 +45,8 @@ std::uint64_t before_transfer(Session& current, const trace::Transfer& transfer)
     Tracked* source = recorder.find(transfer.source);
     const Tracked* target = recorder.find(transfer.target);
     // libc writes without hooks, as fread and scanf do.
-    if (source != nullptr && source->birth.storage <= Storage::managed) recorder.record_changes(*source, trace::Writer::nearby_statement);
+    if (source != nullptr && source->birth.storage <= Storage::managed)
+        recorder.record_changes(*source, trace::Writer::nearby_statement);
     if (overruns(source, transfer.source, transfer.size) || overruns(target, transfer.target, transfer.size)) {
         recorder.announce(transfer.source);
         recorder.announce(transfer.target);
@@ -57,7 +59,8 @@ std::uint64_t before_transfer(Session& current, const trace::Transfer& transfer)
 }
 
 void after_transfer(Session& current, const trace::Transfer& transfer) {
-    current.recorder.record_write(transfer.target, transfer.size, transfer.source != 0 ? trace::Writer::copy : trace::Writer::fill, transfer.source);
+    current.recorder.record_write(transfer.target, transfer.size,
+                                  transfer.source != 0 ? trace::Writer::copy : trace::Writer::fill, transfer.source);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names
@@ -66,7 +69,9 @@ void* __wrap_memmove(void* target, const void* source, std::size_t size) {
     return host_transfer(target, source, std::nullopt, size, __builtin_return_address(0));
 }
 [[gnu::alias("__wrap_memmove")]] void* __wrap_memcpy(void* target, const void* source, std::size_t size);
-void* __wrap_memset(void* target, int value, std::size_t size) { return host_transfer(target, nullptr, value, size, __builtin_return_address(0)); }
+void* __wrap_memset(void* target, int value, std::size_t size) {
+    return host_transfer(target, nullptr, value, size, __builtin_return_address(0));
+}
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 

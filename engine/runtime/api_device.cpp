@@ -23,10 +23,12 @@ std::size_t default_limit(cudaLimit limit) {
 [[gnu::always_inline]] inline cudaError_t report_last_error(bool clears, const char* name = __builtin_FUNCTION()) {
     const cudaError_t status = last_error();
     if (status != cudaSuccess) {
-        api([&](ApiCall& call, Context&) {
-            call.record.status = error_name(status);
-            call.record.inherited = true;
-        }, CallKind::independent, name);
+        api(
+            [&](ApiCall& call, Context&) {
+                call.record.status = error_name(status);
+                call.record.inherited = true;
+            },
+            CallKind::independent, name);
     }
     if (clears) last_error() = cudaSuccess;
     return status;
@@ -66,19 +68,25 @@ cudaError_t cudaRuntimeGetVersion(int* result) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
-    return answer(result, [&](Context&) {
-        require_device(device);
-        return device_properties();
-    }, CallKind::independent);
+    return answer(
+        result,
+        [&](Context&) {
+            require_device(device);
+            return device_properties();
+        },
+        CallKind::independent);
 }
 
 cudaError_t cudaDeviceGetAttribute(int* result, cudaDeviceAttr attribute, int device) {
-    return answer(result, [&](Context&) {
-        require_device(device);
-        const std::optional<int> value = device_attribute(attribute);
-        if (!value) throw Refusal{cudaErrorInvalidValue, "there is no such attribute"};
-        return *value;
-    }, CallKind::independent);
+    return answer(
+        result,
+        [&](Context&) {
+            require_device(device);
+            const std::optional<int> value = device_attribute(attribute);
+            if (!value) throw Refusal{cudaErrorInvalidValue, "there is no such attribute"};
+            return *value;
+        },
+        CallKind::independent);
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
@@ -98,36 +106,44 @@ cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* result) {
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* result, cudaLimit limit) {
-    return answer(result, [&](Context& gpu) { return gpu.limits.try_emplace(limit, default_limit(limit)).first->second; });
+    return answer(result,
+                  [&](Context& gpu) { return gpu.limits.try_emplace(limit, default_limit(limit)).first->second; });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-    return api([&](ApiCall& call, Context& gpu) {
-        default_limit(limit);
-        gpu.wait_for_all(call);
-        gpu.limits[limit] = value;
-        if (limit == cudaLimitMallocHeapSize) gpu.machine.heap.capacity = value;
-        if (limit == cudaLimitPrintfFifoSize) gpu.machine.printf_capacity = std::max(value, gpu.machine.printf_capacity);
-    }, CallKind::query);
+    return api(
+        [&](ApiCall& call, Context& gpu) {
+            default_limit(limit);
+            gpu.wait_for_all(call);
+            gpu.limits[limit] = value;
+            if (limit == cudaLimitMallocHeapSize) gpu.machine.heap.capacity = value;
+            if (limit == cudaLimitPrintfFifoSize)
+                gpu.machine.printf_capacity = std::max(value, gpu.machine.printf_capacity);
+        },
+        CallKind::query);
 }
 
 cudaError_t cudaDeviceReset() {
-    return api([](ApiCall& call, Context& gpu) {
-        gpu.finish_work();
-        call.reopen();
-        call.is_quiet = false;
-        for (const auto& [address, region] : std::map(gpu.machine.memory.regions())) {
-            if (gpu.allocations.contains(region) || (region->kind == device::RegionKind::heap && !region->freed)) gpu.release(*region, call.record.name);
-        }
-        for (const Module& module : gpu.modules) module.program->initialise_variables();
-        for (const auto& [shadow, region] : gpu.symbols) call.session.recorder.record_changes(*gpu.tracked(region), trace::Writer::call);
-        gpu.queue = {};
-        gpu.events.clear();
-        gpu.limits.clear();
-        gpu.machine.heap = {};
-        // A reset does not bring back a device that a kernel has crashed; only a new process does.
-        if (gpu.sticky_error != cudaSuccess) gpu.sticky_error = cudaErrorDevicesUnavailable;
-    }, CallKind::independent);
+    return api(
+        [](ApiCall& call, Context& gpu) {
+            gpu.finish_work();
+            call.reopen();
+            call.is_quiet = false;
+            for (const auto& [address, region] : std::map(gpu.machine.memory.regions())) {
+                if (gpu.allocations.contains(region) || (region->kind == device::RegionKind::heap && !region->freed))
+                    gpu.release(*region, call.record.name);
+            }
+            for (const Module& module : gpu.modules) module.program->initialise_variables();
+            for (const auto& [shadow, region] : gpu.symbols)
+                call.session.recorder.record_changes(*gpu.tracked(region), trace::Writer::call);
+            gpu.queue = {};
+            gpu.events.clear();
+            gpu.limits.clear();
+            gpu.machine.heap = {};
+            // A reset does not bring back a device that a kernel has crashed; only a new process does.
+            if (gpu.sticky_error != cudaSuccess) gpu.sticky_error = cudaErrorDevicesUnavailable;
+        },
+        CallKind::independent);
 }
 
 // With no profiler attached these do nothing on a real system either.

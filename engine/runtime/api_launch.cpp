@@ -37,22 +37,29 @@ std::uint64_t thread_limit(const Kernel& kernel) {
 }
 
 std::uint64_t dynamic_shared_limit(const Kernel& kernel) {
-    return kernel.dynamic_shared_limit.value_or(default_shared_bytes - std::min(kernel.static_shared_bytes(), default_shared_bytes));
+    return kernel.dynamic_shared_limit.value_or(default_shared_bytes -
+                                                std::min(kernel.static_shared_bytes(), default_shared_bytes));
 }
 
 std::string problem_with(const Kernel& kernel, const device::Launch& launch) {
     const auto& [grid, block] = std::tie(launch.grid, launch.block);
-    const auto spelled = [](const device::Dimensions& size) { return fmt::format("({}, {}, {})", size[0], size[1], size[2]); };
+    const auto spelled = [](const device::Dimensions& size) {
+        return fmt::format("({}, {}, {})", size[0], size[1], size[2]);
+    };
     if (std::ranges::count(grid, 0U) > 0) return fmt::format("the grid {} has a dimension of 0", spelled(grid));
     if (std::ranges::count(block, 0U) > 0) return fmt::format("the block {} has a dimension of 0", spelled(block));
     const double threads = static_cast<double>(block[0]) * block[1] * block[2];
     if (threads > static_cast<double>(thread_limit(kernel))) {
-        return fmt::format("a block has {:.0f} threads, and {} allows {}", threads, thread_limit(kernel) < most_threads ? "__launch_bounds__" : "the device", thread_limit(kernel));
+        return fmt::format("a block has {:.0f} threads, and {} allows {}", threads,
+                           thread_limit(kernel) < most_threads ? "__launch_bounds__" : "the device",
+                           thread_limit(kernel));
     }
     if (block[2] > 64) return fmt::format("the block {} is deeper than 64", spelled(block));
-    if (grid[0] > INT32_MAX || grid[1] > 65535 || grid[2] > 65535) return fmt::format("the grid {} is larger than (2147483647, 65535, 65535)", spelled(grid));
+    if (grid[0] > INT32_MAX || grid[1] > 65535 || grid[2] > 65535)
+        return fmt::format("the grid {} is larger than (2147483647, 65535, 65535)", spelled(grid));
     if (launch.dynamic_shared_bytes > dynamic_shared_limit(kernel)) {
-        return fmt::format("it asks for {} bytes of dynamic shared memory, and the kernel may have {}", launch.dynamic_shared_bytes, dynamic_shared_limit(kernel));
+        return fmt::format("it asks for {} bytes of dynamic shared memory, and the kernel may have {}",
+                           launch.dynamic_shared_bytes, dynamic_shared_limit(kernel));
     }
     return {};
 }
@@ -61,8 +68,13 @@ void launch_kernel(ApiCall& call, Context& gpu, const void* function, const Conf
     Kernel& kernel = kernel_at(gpu, function);
     gpu.check_stream(given.stream);
     const ptx::Function& source = *kernel.routine->source;
-    if (!kernel.description) kernel.description = recorder::describe_kernel(*kernel.module->debug, source.name, function);
-    device::Launch launch{kernel.routine, {given.grid.x, given.grid.y, given.grid.z}, {given.block.x, given.block.y, given.block.z}, given.shared_bytes, {}};
+    if (!kernel.description)
+        kernel.description = recorder::describe_kernel(*kernel.module->debug, source.name, function);
+    device::Launch launch{kernel.routine,
+                          {given.grid.x, given.grid.y, given.grid.z},
+                          {given.block.x, given.block.y, given.block.z},
+                          given.shared_bytes,
+                          {}};
     const trace::Launch recorded{.grid = launch.grid, .block = launch.block, .shared_bytes = given.shared_bytes};
     if (std::string problem = problem_with(kernel, launch); !problem.empty()) {
         call.record.status = error_name(cudaErrorInvalidValue);
@@ -71,7 +83,8 @@ void launch_kernel(ApiCall& call, Context& gpu, const void* function, const Conf
     }
     std::vector<recorder::Argument> arguments;
     for (std::size_t index = 0; index < source.parameters.size(); ++index) {
-        Region* region = gpu.machine.memory.allocate(device::RegionKind::argument, source.variables[source.parameters[index]].size);
+        Region* region =
+            gpu.machine.memory.allocate(device::RegionKind::argument, source.variables[source.parameters[index]].size);
         if (region == nullptr) throw std::bad_alloc();
         std::memcpy(region->bytes, values[index], region->size);
         launch.arguments.push_back(region);
@@ -95,7 +108,8 @@ int blocks_per_multiprocessor(const Kernel& kernel, int block_size, std::size_t 
     constexpr std::uint64_t shared_per_multiprocessor = 233472;
     constexpr std::uint64_t reserved_per_block = 1024;
     require(block_size > 0, cudaErrorInvalidValue, "the block size is not positive");
-    if (static_cast<std::uint64_t>(block_size) > thread_limit(kernel) || dynamic_bytes > dynamic_shared_limit(kernel)) return 0;
+    if (static_cast<std::uint64_t>(block_size) > thread_limit(kernel) || dynamic_bytes > dynamic_shared_limit(kernel))
+        return 0;
     const std::uint64_t shared = (kernel.static_shared_bytes() + dynamic_bytes + reserved_per_block + 127) / 128 * 128;
     return std::min({32, 64 / ((block_size + 31) / 32), static_cast<int>(shared_per_multiprocessor / shared)});
 }
@@ -118,7 +132,11 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
 
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes, cudaStream_t* stream) {
     if (configuration_count == 0) {
-        return api([](ApiCall&, Context&) { throw Refusal{cudaErrorMissingConfiguration, "a kernel was called without <<<...>>>"}; }, CallKind::ordinary, "launch");
+        return api(
+            [](ApiCall&, Context&) {
+                throw Refusal{cudaErrorMissingConfiguration, "a kernel was called without <<<...>>>"};
+            },
+            CallKind::ordinary, "launch");
     }
     const Configuration& top = configurations[--configuration_count % configurations.size()];
     *grid = top.grid;
@@ -133,24 +151,32 @@ cudaError_t __cudaGetKernel(cudaKernel_t* handle, const void* function) {
     return cudaSuccess;
 }
 
-cudaError_t __cudaLaunchKernel(cudaKernel_t handle, dim3 grid, dim3 block, void** values, size_t shared_bytes, cudaStream_t stream) {
-    return api([&](ApiCall& call, Context& gpu) { launch_kernel(call, gpu, handle, {grid, block, shared_bytes, stream}, values); }, CallKind::ordinary, "launch");
+cudaError_t __cudaLaunchKernel(cudaKernel_t handle, dim3 grid, dim3 block, void** values, size_t shared_bytes,
+                               cudaStream_t stream) {
+    return api([&](ApiCall& call,
+                   Context& gpu) { launch_kernel(call, gpu, handle, {grid, block, shared_bytes, stream}, values); },
+               CallKind::ordinary, "launch");
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
-cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** values, size_t shared_bytes, cudaStream_t stream) {
-    return api([&](ApiCall& call, Context& gpu) { launch_kernel(call, gpu, function, {grid, block, shared_bytes, stream}, values); });
+cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** values, size_t shared_bytes,
+                             cudaStream_t stream) {
+    return api([&](ApiCall& call, Context& gpu) {
+        launch_kernel(call, gpu, function, {grid, block, shared_bytes, stream}, values);
+    });
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* given, const void* function, void** values) {
     return api([&](ApiCall& call, Context& gpu) {
         require(given != nullptr, cudaErrorInvalidValue, "its configuration is null");
         for (const cudaLaunchAttribute& attribute : std::span(given->attrs, given->numAttrs)) {
-            if (attribute.id == cudaLaunchAttributeClusterDimension || (attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0)) {
+            if (attribute.id == cudaLaunchAttributeClusterDimension ||
+                (attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0)) {
                 call.session.stop(trace::EndKind::unsupported, "a cluster or cooperative launch");
             }
         }
-        launch_kernel(call, gpu, function, {given->gridDim, given->blockDim, given->dynamicSmemBytes, given->stream}, values);
+        launch_kernel(call, gpu, function, {given->gridDim, given->blockDim, given->dynamicSmemBytes, given->stream},
+                      values);
     });
 }
 
@@ -170,24 +196,33 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* functi
 }
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
-    return api([&](ApiCall&, Context& gpu) {
-        Kernel& kernel = kernel_at(gpu, function);
-        if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-        require(value >= 0 && kernel.static_shared_bytes() + value <= most_shared_bytes, cudaErrorInvalidValue, "a block can have at most 232448 bytes of shared memory");
-        kernel.dynamic_shared_limit = value;
-    }, CallKind::query);
+    return api(
+        [&](ApiCall&, Context& gpu) {
+            Kernel& kernel = kernel_at(gpu, function);
+            if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
+            require(value >= 0 && kernel.static_shared_bytes() + value <= most_shared_bytes, cudaErrorInvalidValue,
+                    "a block can have at most 232448 bytes of shared memory");
+            kernel.dynamic_shared_limit = value;
+        },
+        CallKind::query);
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*preference*/) {
     return api([&](ApiCall&, Context& gpu) { kernel_at(gpu, function); }, CallKind::query);
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* result, const void* function, int block_size, size_t dynamic_bytes) {
-    return answer(result, [&](Context& gpu) { return blocks_per_multiprocessor(kernel_at(gpu, function), block_size, dynamic_bytes); });
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* result, const void* function, int block_size,
+                                                          size_t dynamic_bytes) {
+    return answer(result, [&](Context& gpu) {
+        return blocks_per_multiprocessor(kernel_at(gpu, function), block_size, dynamic_bytes);
+    });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* result, const void* function, int block_size, size_t dynamic_bytes, unsigned /*flags*/) {
-    return answer(result, [&](Context& gpu) { return blocks_per_multiprocessor(kernel_at(gpu, function), block_size, dynamic_bytes); });
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* result, const void* function, int block_size,
+                                                                   size_t dynamic_bytes, unsigned /*flags*/) {
+    return answer(result, [&](Context& gpu) {
+        return blocks_per_multiprocessor(kernel_at(gpu, function), block_size, dynamic_bytes);
+    });
 }
 }
 

@@ -11,14 +11,16 @@ using trace::Storage;
 
 constexpr std::size_t pitch_alignment = 512;
 
-void allocate(ApiCall& call, Context& gpu, void** result, std::size_t size, RegionKind kind, std::size_t pitch = 0, std::size_t row_bytes = 0) {
+void allocate(ApiCall& call, Context& gpu, void** result, std::size_t size, RegionKind kind, std::size_t pitch = 0,
+              std::size_t row_bytes = 0) {
     call.record.target = number(static_cast<void*>(result));
     call.record.size = size;
     require(result != nullptr, cudaErrorInvalidValue, "the pointer for its result is null");
     call.give<void*>(result, nullptr);
     if (size == 0) return;
     if (size > device_memory_bytes - gpu.allocated_bytes) {
-        throw Refusal{cudaErrorMemoryAllocation, fmt::format("it asks for {} bytes, and the device has {} free", size, device_memory_bytes - gpu.allocated_bytes)};
+        throw Refusal{cudaErrorMemoryAllocation, fmt::format("it asks for {} bytes, and the device has {} free", size,
+                                                             device_memory_bytes - gpu.allocated_bytes)};
     }
     Region* region = gpu.machine.memory.allocate(kind, size);
     if (region == nullptr) call.session.stop_for_memory(size);
@@ -44,7 +46,8 @@ std::size_t allocate_rows(ApiCall& call, Context& gpu, void** result, std::size_
 Region& allocation_at(ApiCall& call, Context& gpu, void* pointer, std::initializer_list<RegionKind> kinds) {
     call.record.target = number(pointer);
     Region* region = gpu.machine.memory.find(device::address_of(pointer));
-    require(gpu.allocations.contains(region) && region->base == device::address_of(pointer) && std::ranges::count(kinds, region->kind) > 0,
+    require(gpu.allocations.contains(region) && region->base == device::address_of(pointer) &&
+                std::ranges::count(kinds, region->kind) > 0,
             cudaErrorInvalidValue, "the pointer is not the start of a live allocation of the kind that it releases");
     return *region;
 }
@@ -60,14 +63,16 @@ void require_managed(ApiCall& call, const Context& gpu, const void* pointer, std
     call.record.target = number(pointer);
     call.record.size = size;
     const Region* region = gpu.machine.memory.find(device::address_of(pointer));
-    require(region != nullptr && region->kind == RegionKind::managed && region->holds(device::address_of(pointer), size), cudaErrorInvalidValue,
-            "the range is not within one managed allocation");
+    require(
+        region != nullptr && region->kind == RegionKind::managed && region->holds(device::address_of(pointer), size),
+        cudaErrorInvalidValue, "the range is not within one managed allocation");
 }
 
 const Region& require_pinned(ApiCall& call, const Context& gpu, const void* pointer) {
     call.record.source = number(pointer);
     const Region* region = gpu.machine.memory.find(device::address_of(pointer));
-    require(region != nullptr && region->host_can_reach(), cudaErrorInvalidValue, "the memory is neither pinned nor registered");
+    require(region != nullptr && region->host_can_reach(), cudaErrorInvalidValue,
+            "the memory is neither pinned nor registered");
     return *region;
 }
 
@@ -88,7 +93,8 @@ cudaError_t cudaMallocAsync(void** result, size_t size, cudaStream_t stream) {
 
 cudaError_t cudaMallocManaged(void** result, size_t size, unsigned flags) {
     return api([&](ApiCall& call, Context& gpu) {
-        require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, cudaErrorInvalidValue, "its flags must be cudaMemAttachGlobal or cudaMemAttachHost");
+        require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, cudaErrorInvalidValue,
+                "its flags must be cudaMemAttachGlobal or cudaMemAttachHost");
         allocate(call, gpu, result, size, RegionKind::managed);
     });
 }
@@ -117,7 +123,8 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* result, cudaExtent extent) {
 }
 
 cudaError_t cudaFree(void* pointer) {
-    return api([&](ApiCall& call, Context& gpu) { free_now(call, gpu, pointer, {RegionKind::global, RegionKind::managed}); });
+    return api(
+        [&](ApiCall& call, Context& gpu) { free_now(call, gpu, pointer, {RegionKind::global, RegionKind::managed}); });
 }
 
 cudaError_t cudaFreeHost(void* pointer) {
@@ -145,8 +152,10 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned /*flags*/) {
     return api([&](ApiCall& call, Context& gpu) {
         call.record.target = number(pointer);
         call.record.size = size;
-        require(pointer != nullptr && size != 0 && !device::ranges::all.holds(number(pointer)), cudaErrorInvalidValue, "it needs a range of ordinary host memory");
-        require(!gpu.machine.memory.overlaps(device::address_of(pointer), size), cudaErrorHostMemoryAlreadyRegistered, "part of the range is registered already");
+        require(pointer != nullptr && size != 0 && !device::ranges::all.holds(number(pointer)), cudaErrorInvalidValue,
+                "it needs a range of ordinary host memory");
+        require(!gpu.machine.memory.overlaps(device::address_of(pointer), size), cudaErrorHostMemoryAlreadyRegistered,
+                "part of the range is registered already");
         Region& region = gpu.machine.memory.adopt(pointer, size);
         gpu.allocations.insert(&region);
         recorder::Tracked* object = call.session.recorder.find(number(pointer));
@@ -165,7 +174,8 @@ cudaError_t cudaHostUnregister(void* pointer) {
 
 cudaError_t cudaHostGetDevicePointer(void** result, void* pointer, unsigned flags) {
     return api([&](ApiCall& call, Context& gpu) {
-        require(result != nullptr && flags == 0, cudaErrorInvalidValue, "it needs a pointer for its result, and flags of 0");
+        require(result != nullptr && flags == 0, cudaErrorInvalidValue,
+                "it needs a pointer for its result, and flags of 0");
         require_pinned(call, gpu, pointer);
         call.give(result, pointer);
     });
@@ -177,22 +187,27 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* 
         const Region* region = gpu.machine.memory.find(device::address_of(pointer));
         if (region == nullptr) return cudaPointerAttributes{cudaMemoryTypeUnregistered, -2, nullptr, given, {}};
         if (!region->host_can_reach()) return cudaPointerAttributes{cudaMemoryTypeDevice, 0, given, nullptr, {}};
-        return cudaPointerAttributes{region->kind == RegionKind::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, given, given, {}};
+        return cudaPointerAttributes{
+            region->kind == RegionKind::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, given, given, {}};
     });
 }
 
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
-    return api([&](ApiCall&, Context& gpu) {
-        if (free_bytes != nullptr) *free_bytes = device_memory_bytes - gpu.allocated_bytes;
-        if (total_bytes != nullptr) *total_bytes = device_memory_bytes;
-    }, CallKind::query);
+    return api(
+        [&](ApiCall&, Context& gpu) {
+            if (free_bytes != nullptr) *free_bytes = device_memory_bytes - gpu.allocated_bytes;
+            if (total_bytes != nullptr) *total_bytes = device_memory_bytes;
+        },
+        CallKind::query);
 }
 
 // Managed memory has one home here, so these three only check their arguments.
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMemLocation location, unsigned /*flags*/, cudaStream_t stream) {
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMemLocation location, unsigned /*flags*/,
+                                 cudaStream_t stream) {
     return api([&](ApiCall& call, Context& gpu) {
         gpu.check_stream(stream);
-        require(location.type != cudaMemLocationTypeDevice || location.id == 0, cudaErrorInvalidDevice, "there is only device 0");
+        require(location.type != cudaMemLocationTypeDevice || location.id == 0, cudaErrorInvalidDevice,
+                "there is only device 0");
         require_managed(call, gpu, pointer, size);
     });
 }

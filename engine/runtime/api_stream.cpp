@@ -24,7 +24,8 @@ void create_event(ApiCall& call, Context& gpu, cudaEvent_t* result, unsigned fla
 
 Event& event_at(Context& gpu, cudaEvent_t handle) {
     const auto found = gpu.events.find(handle);
-    require(found != gpu.events.end(), cudaErrorInvalidResourceHandle, "the event was never created, or has been destroyed");
+    require(found != gpu.events.end(), cudaErrorInvalidResourceHandle,
+            "the event was never created, or has been destroyed");
     return found->second;
 }
 
@@ -33,7 +34,8 @@ void record_event(ApiCall& call, Context& gpu, cudaEvent_t handle, cudaStream_t 
     gpu.check_stream(stream);
     event.time = std::make_shared<std::uint64_t>(++gpu.machine.clock);
     event.work = 0;
-    if (gpu.queue.fence(stream) != 0) event.work = gpu.submit(call, stream, [&gpu, time = event.time] { *time = ++gpu.machine.clock; });
+    if (gpu.queue.fence(stream) != 0)
+        event.work = gpu.submit(call, stream, [&gpu, time = event.time] { *time = ++gpu.machine.clock; });
 }
 
 // Asking makes the work happen, so the answer is "not yet" once and a polling loop ends.
@@ -91,7 +93,8 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* result) {
 }
 
 // A stream's attributes and the persisting cache only tune speed.
-cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID /*attribute*/, const cudaStreamAttrValue* /*value*/) {
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID /*attribute*/,
+                                   const cudaStreamAttrValue* /*value*/) {
     return api([&](ApiCall&, Context& gpu) { gpu.check_stream(stream); }, CallKind::query);
 }
 
@@ -104,11 +107,14 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t /*stream*/, cudaStreamCaptureStat
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-    return api([&](ApiCall&, Context& gpu) {
-        gpu.check_stream(stream);
-        require(number(stream) > number(cudaStreamPerThread), cudaErrorInvalidResourceHandle, "the default stream cannot be destroyed");
-        gpu.queue.destroy(stream);
-    }, CallKind::query);
+    return api(
+        [&](ApiCall&, Context& gpu) {
+            gpu.check_stream(stream);
+            require(number(stream) > number(cudaStreamPerThread), cudaErrorInvalidResourceHandle,
+                    "the default stream cannot be destroyed");
+            gpu.queue.destroy(stream);
+        },
+        CallKind::query);
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
@@ -119,21 +125,27 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return api([&](ApiCall& call, Context& gpu) {
-        gpu.check_stream(stream);
-        query(call, gpu, gpu.queue.fence(stream));
-    }, CallKind::query);
+    return api(
+        [&](ApiCall& call, Context& gpu) {
+            gpu.check_stream(stream);
+            query(call, gpu, gpu.queue.fence(stream));
+        },
+        CallKind::query);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-    return api([&](ApiCall& call, Context& gpu) {
-        gpu.check_stream(stream);
-        gpu.submit(call, stream, [] {}, event_at(gpu, event).work);
-    }, CallKind::query);
+    return api(
+        [&](ApiCall& call, Context& gpu) {
+            gpu.check_stream(stream);
+            gpu.submit(call, stream, [] {}, event_at(gpu, event).work);
+        },
+        CallKind::query);
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned /*flags*/) {
-    return api([&](ApiCall& call, Context& gpu) { call_back(call, gpu, stream, [&] { callback(stream, cudaSuccess, data); }); });
+    return api([&](ApiCall& call, Context& gpu) {
+        call_back(call, gpu, stream, [&] { callback(stream, cudaSuccess, data); });
+    });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t callback, void* data) {
@@ -165,10 +177,12 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    return api([&](ApiCall&, Context& gpu) {
-        event_at(gpu, event);
-        gpu.events.erase(event);
-    }, CallKind::query);
+    return api(
+        [&](ApiCall&, Context& gpu) {
+            event_at(gpu, event);
+            gpu.events.erase(event);
+        },
+        CallKind::query);
 }
 
 cudaError_t cudaEventElapsedTime(float* result, cudaEvent_t start, cudaEvent_t end) {
@@ -176,9 +190,11 @@ cudaError_t cudaEventElapsedTime(float* result, cudaEvent_t start, cudaEvent_t e
         const Event& first = event_at(gpu, start);
         const Event& last = event_at(gpu, end);
         require(first.time && last.time, cudaErrorInvalidResourceHandle, "an event has not been recorded");
-        require(((first.flags | last.flags) & cudaEventDisableTiming) == 0, cudaErrorInvalidResourceHandle, "an event was created with cudaEventDisableTiming");
+        require(((first.flags | last.flags) & cudaEventDisableTiming) == 0, cudaErrorInvalidResourceHandle,
+                "an event was created with cudaEventDisableTiming");
         require(!gpu.queue.is_pending(first.work) && !gpu.queue.is_pending(last.work), cudaErrorNotReady, "");
-        return static_cast<float>((static_cast<double>(*last.time) - static_cast<double>(*first.time)) / cycles_per_millisecond);
+        return static_cast<float>((static_cast<double>(*last.time) - static_cast<double>(*first.time)) /
+                                  cycles_per_millisecond);
     });
 }
 }

@@ -113,7 +113,8 @@ recorder::Tracked* Context::tracked(const Region* region) const {
 
 void Context::release(Region& region, const std::string& by) {
     recorder::Tracked* object = tracked(&region);
-    if (object != nullptr && region.kind != device::RegionKind::registered) recorder::session().recorder.end(*object, by);
+    if (object != nullptr && region.kind != device::RegionKind::registered)
+        recorder::session().recorder.end(*object, by);
     if (region.kind == device::RegionKind::global) allocated_bytes -= region.size;
     allocations.erase(&region);
     machine.memory.release(region);

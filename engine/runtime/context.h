@@ -100,17 +100,21 @@ using CallBody = std::function<void(ApiCall&, Context&)>;
 cudaError_t perform(const char* name, const void* caller, CallKind kind, const CallBody& body);
 
 // The whole of a runtime function's definition: `return api([&](ApiCall& call, Context& gpu) { ... });`
-[[gnu::always_inline]] inline cudaError_t api(const CallBody& body, CallKind kind = CallKind::ordinary, const char* name = __builtin_FUNCTION()) {
+[[gnu::always_inline]] inline cudaError_t api(const CallBody& body, CallKind kind = CallKind::ordinary,
+                                              const char* name = __builtin_FUNCTION()) {
     return perform(name, __builtin_return_address(0), kind, body);
 }
 
 // A query with one result.
 template <class Value, class Compute>
-[[gnu::always_inline]] inline cudaError_t answer(Value* target, Compute compute, CallKind kind = CallKind::query, const char* name = __builtin_FUNCTION()) {
-    return api([&](ApiCall&, Context& gpu) {
-        require(target != nullptr, cudaErrorInvalidValue, "the pointer for its result is null");
-        *target = compute(gpu);
-    }, kind, name);
+[[gnu::always_inline]] inline cudaError_t answer(Value* target, Compute compute, CallKind kind = CallKind::query,
+                                                 const char* name = __builtin_FUNCTION()) {
+    return api(
+        [&](ApiCall&, Context& gpu) {
+            require(target != nullptr, cudaErrorInvalidValue, "the pointer for its result is null");
+            *target = compute(gpu);
+        },
+        kind, name);
 }
 
 inline std::uint64_t number(const void* pointer) { return reinterpret_cast<std::uint64_t>(pointer); }

@@ -32,7 +32,8 @@ cudaError_t status_after(const device::Fault& fault) {
 
 class ReportWriter {
 public:
-    ReportWriter(Context& gpu, const device::Program& program, const device::Report& report) : gpu_(gpu), program_(program), report_(report), session_(recorder::session()) {}
+    ReportWriter(Context& gpu, const device::Program& program, const device::Report& report)
+        : gpu_(gpu), program_(program), report_(report), session_(recorder::session()) {}
 
     void heap_births() const {
         std::size_t count = 0;
@@ -53,7 +54,9 @@ public:
         std::map<std::tuple<std::uint64_t, bool, trace::Line>, device::Touch> by_line;
         for (const device::Touch& touch : report_.touches) {
             if (touch.region->kind == device::RegionKind::argument) continue;
-            device::Touch& merged = by_line.try_emplace({raw(touch.region->base), touch.is_write, line_of(touch.position)}, touch).first->second;
+            device::Touch& merged =
+                by_line.try_emplace({raw(touch.region->base), touch.is_write, line_of(touch.position)}, touch)
+                    .first->second;
             merged.low = std::min(merged.low, touch.low);
             merged.high = std::max(merged.high, touch.high);
         }
@@ -61,13 +64,25 @@ public:
     }
 
     void fault(const device::Fault& fault) const {
-        trace::Fault recorded{.kind = recorded_kind(fault.kind), .fatal = fault.fatal, .is_write = fault.is_write, .address = raw(fault.address), .highest = raw(fault.highest), .size = fault.size, .count = fault.count, .at = line_of(fault.position), .block = fault.block, .thread = fault.thread, .pointer = raw(fault.pointer), .detail = fault.detail};
+        trace::Fault recorded{.kind = recorded_kind(fault.kind),
+                              .fatal = fault.fatal,
+                              .is_write = fault.is_write,
+                              .address = raw(fault.address),
+                              .highest = raw(fault.highest),
+                              .size = fault.size,
+                              .count = fault.count,
+                              .at = line_of(fault.position),
+                              .block = fault.block,
+                              .thread = fault.thread,
+                              .pointer = raw(fault.pointer),
+                              .detail = fault.detail};
         for (const device::Hop& hop : fault.walk) recorded.walk.push_back({raw(hop.holder), raw(hop.value)});
         if (fault.fatal) recorded.status = error_name(status_after(fault));
         if (fault.region != nullptr && fault.region->kind == device::RegionKind::shared) {
             recorded.object = describe_shared(*fault.region);
         } else if (fault.region != nullptr) {
-            if (fault.region->kind == device::RegionKind::heap && gpu_.tracked(fault.region) == nullptr) track_heap_block(*fault.region, {});
+            if (fault.region->kind == device::RegionKind::heap && gpu_.tracked(fault.region) == nullptr)
+                track_heap_block(*fault.region, {});
             recorded.object = session_.recorder.announce(raw(fault.region->base));
         }
         session_.record_fault(recorded);
@@ -75,12 +90,21 @@ public:
 
 private:
     void track_heap_block(const Region& region, device::Position position) const {
-        gpu_.track(region, {.storage = trace::Storage::device_heap, .address = raw(region.base), .size = region.size, .at = line_of(position), .origin = "malloc"});
+        gpu_.track(region, {.storage = trace::Storage::device_heap,
+                            .address = raw(region.base),
+                            .size = region.size,
+                            .at = line_of(position),
+                            .origin = "malloc"});
     }
 
     // Shared memory is gone when its block ends, so the trace hears of it only when a fault names it.
     [[nodiscard]] trace::ObjectId describe_shared(const Region& region) const {
-        recorder::Tracked& object = session_.recorder.create({.storage = trace::Storage::shared, .address = raw(region.base), .size = region.size, .name = debuginfo::plain_symbol_name(program_.name_of(region))}, nullptr);
+        recorder::Tracked& object =
+            session_.recorder.create({.storage = trace::Storage::shared,
+                                      .address = raw(region.base),
+                                      .size = region.size,
+                                      .name = debuginfo::plain_symbol_name(program_.name_of(region))},
+                                     nullptr);
         const trace::ObjectId id = session_.recorder.announce(object);
         session_.recorder.end_quietly(object);
         return id;
@@ -98,12 +122,15 @@ private:
         if (object->birth.storage >= trace::Storage::pinned) expose_first_writes(*object, *touch.region, low, high);
         session_.recorder.record_changes(*object, trace::Writer::kernel, low, high, at);
         const std::uint64_t unseen = std::max(low, trace::captured_bytes);
-        if (high > unseen) session_.recorder.record_write(*object, {.offset = unseen, .size = high - unseen, .writer = trace::Writer::kernel, .at = at});
+        if (high > unseen)
+            session_.recorder.record_write(
+                *object, {.offset = unseen, .size = high - unseen, .writer = trace::Writer::kernel, .at = at});
     }
 
     // Fresh device memory reads as zero, so a written zero shows only in the shadow. Marking it in the mirror makes it
     // a change like any other.
-    static void expose_first_writes(recorder::Tracked& object, const Region& region, std::uint64_t low, std::uint64_t high) {
+    static void expose_first_writes(recorder::Tracked& object, const Region& region, std::uint64_t low,
+                                    std::uint64_t high) {
         for (std::uint64_t offset = low; offset < std::min<std::uint64_t>(high, object.mirror.size()); ++offset) {
             if (object.mirror_written[offset] || region.shadow.count_undefined(offset, 1) != 0) continue;
             object.mirror[offset] = static_cast<std::uint8_t>(~object.bytes[offset]);
@@ -123,8 +150,10 @@ void run_kernel(Context& gpu, const Kernel& kernel, const device::Launch& launch
     const device::Report report = device::run(gpu.machine, *kernel.module->program, launch);
     const device::Fault* fatal = report.fatal();
     const trace::Line launched_at = step.at;
-    if (kernel.description && kernel.description->declaration.declared) step.at = kernel.description->declaration.declared;
-    if (!report.faults.empty() && report.faults.front().position.line != 0) step.at = line_of(report.faults.front().position);
+    if (kernel.description && kernel.description->declaration.declared)
+        step.at = kernel.description->declaration.declared;
+    if (!report.faults.empty() && report.faults.front().position.line != 0)
+        step.at = line_of(report.faults.front().position);
     session.recorder.open(step);
     session.recorder.commit_step();
     const ReportWriter writer(gpu, *kernel.module->program, report);

@@ -13,10 +13,13 @@ Region* register_variable(void** handle, const void* host_variable, const char* 
     Module& module = module_of(handle);
     Region* region = module.program->variable(symbol);
     if (region == nullptr) return nullptr;
-    trace::Storage storage = region->kind == device::RegionKind::constant ? trace::Storage::constant : trace::Storage::device_variable;
+    trace::Storage storage =
+        region->kind == device::RegionKind::constant ? trace::Storage::constant : trace::Storage::device_variable;
     if (region->kind == device::RegionKind::managed) storage = trace::Storage::managed;
     Context& gpu = context();
-    gpu.objects[region] = &recorder::record_variable(*module.debug, symbol, host_variable, {.storage = storage, .address = raw(region->base), .size = region->size}, region->bytes);
+    gpu.objects[region] = &recorder::record_variable(
+        *module.debug, symbol, host_variable, {.storage = storage, .address = raw(region->base), .size = region->size},
+        region->bytes);
     gpu.symbols[storage == trace::Storage::managed ? region->bytes : host_variable] = region;
     return region;
 }
@@ -27,13 +30,19 @@ void refuse_oversized_constants(const Module& module) {
     std::uint64_t total = 0;
     for (const ptx::Variable& variable : module.program->module().variables) {
         if (variable.space != ptx::Space::constant || (total += variable.size) <= most_constant_bytes) continue;
-        recorder::session().stop(trace::EndKind::rejected, fmt::format("File uses too much global constant data ({} bytes, {} max)", total, most_constant_bytes), module.debug->variable(variable.name).declared);
+        recorder::session().stop(
+            trace::EndKind::rejected,
+            fmt::format("File uses too much global constant data ({} bytes, {} max)", total, most_constant_bytes),
+            module.debug->variable(variable.name).declared);
     }
 }
 
 void refuse_oversized_shared(const Kernel& kernel) {
     if (kernel.static_shared_bytes() <= default_shared_bytes) return;
-    recorder::session().stop(trace::EndKind::rejected, fmt::format("Kernel uses too much shared data ({} bytes, {} max)", kernel.static_shared_bytes(), default_shared_bytes), kernel.module->debug->kernel(kernel.routine->source->name).declared);
+    recorder::session().stop(trace::EndKind::rejected,
+                             fmt::format("Kernel uses too much shared data ({} bytes, {} max)",
+                                         kernel.static_shared_bytes(), default_shared_bytes),
+                             kernel.module->debug->kernel(kernel.routine->source->name).declared);
 }
 
 }  // namespace
@@ -47,12 +56,14 @@ void** __cudaRegisterFatBinary(void* wrapper) {
     Context& gpu = context();
     Module& module = gpu.modules.emplace_back();
     try {
-        module.program = std::make_unique<device::Program>(recorder::read_module(wrapper), gpu.machine.memory, session.classify);
+        module.program =
+            std::make_unique<device::Program>(recorder::read_module(wrapper), gpu.machine.memory, session.classify);
     } catch (const std::bad_alloc&) {
         session.stop_for_memory(0);
     }
     const ptx::Module& code = module.program->module();
-    module.debug = std::make_unique<debuginfo::DeviceProgram>(code.sections, code.files, session.types, session.classify);
+    module.debug =
+        std::make_unique<debuginfo::DeviceProgram>(code.sections, code.files, session.types, session.classify);
     refuse_oversized_constants(module);
     return reinterpret_cast<void**>(&module);
 }
@@ -75,7 +86,8 @@ void __cudaRegisterVar(void** handle, char* shadow, char* /*device_address*/, co
 }
 
 void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device_address*/, const char* symbol) {
-    if (const Region* region = register_variable(handle, static_cast<void*>(host_pointer), symbol)) *host_pointer = region->bytes;
+    if (const Region* region = register_variable(handle, static_cast<void*>(host_pointer), symbol))
+        *host_pointer = region->bytes;
 }
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

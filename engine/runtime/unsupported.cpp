@@ -13,8 +13,8 @@ namespace {
 }  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
-#define STRUCTLAB_RUNTIME_FUNCTION(name)                                  \
-    [[gnu::weak]] void unsupported_##name() __asm__(#name);               \
+#define STRUCTLAB_RUNTIME_FUNCTION(name)                    \
+    [[gnu::weak]] void unsupported_##name() __asm__(#name); \
     void unsupported_##name() { stop_at(#name, __builtin_return_address(0)); }
 #include "runtime_functions.inc"
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -18,7 +18,9 @@ namespace {
 namespace fs = std::filesystem;
 
 // Entries that share their first two digits share a lock, so that lock files are few and never need removing.
-fs::path lock_of(const fs::path& entry) { return entry.parent_path() / (entry.filename().string().substr(0, 2) + ".lock"); }
+fs::path lock_of(const fs::path& entry) {
+    return entry.parent_path() / (entry.filename().string().substr(0, 2) + ".lock");
+}
 
 bool is_current(const Dependency& header) {
     return stamp_of(header.path) == header.stamp && (!header.is_users || read_source(header.path) == header.text);
@@ -45,7 +47,9 @@ std::optional<Build> look_up(const fs::path& entry, const std::string& identity,
 
 // A header saved while the compiler ran may not be the one that it read.
 bool headers_predate(const Build& build, fs::file_time_type start) {
-    return std::ranges::all_of(build.headers, [&](const Dependency& header) { return !header.is_users || fs::last_write_time(header.path) <= start; });
+    return std::ranges::all_of(build.headers, [&](const Dependency& header) {
+        return !header.is_users || fs::last_write_time(header.path) <= start;
+    });
 }
 
 void trim(const fs::path& cache, std::uint64_t capacity) {
@@ -72,7 +76,8 @@ void trim(const fs::path& cache, std::uint64_t capacity) {
     }
 }
 
-Build look_up_or_compile(const Inputs& inputs, const fs::path& folder, std::chrono::seconds patience, const fs::path& cache, bool& stored) {
+Build look_up_or_compile(const Inputs& inputs, const fs::path& folder, std::chrono::seconds patience,
+                         const fs::path& cache, bool& stored) {
     const std::string identity = inputs.identity();
     const fs::path entry = cache / fmt::format("{:016x}", std::hash<std::string>{}(identity));
     const FileLock lock(lock_of(entry));
@@ -81,8 +86,9 @@ Build look_up_or_compile(const Inputs& inputs, const fs::path& folder, std::chro
     Build build = compile(inputs, folder, patience);
     fs::remove_all(entry);
     // A failure that names no line may be the machine's, such as a full disk.
-    const bool is_repeatable = build.status == trace::BuildStatus::built ||
-                               (build.status == trace::BuildStatus::compile_error && build.compiler_output.find("): error") != std::string::npos);
+    const bool is_repeatable =
+        build.status == trace::BuildStatus::built || (build.status == trace::BuildStatus::compile_error &&
+                                                      build.compiler_output.find("): error") != std::string::npos);
     stored = is_repeatable && build.knows_all_headers && headers_predate(build, start);
     if (!stored) return build;
     fs::create_directory(entry);
@@ -95,7 +101,8 @@ Build look_up_or_compile(const Inputs& inputs, const fs::path& folder, std::chro
 
 }  // namespace
 
-Build compile_cached(const Inputs& inputs, const fs::path& folder, std::chrono::seconds patience, const fs::path& cache, std::uint64_t capacity) {
+Build compile_cached(const Inputs& inputs, const fs::path& folder, std::chrono::seconds patience, const fs::path& cache,
+                     std::uint64_t capacity) {
     fs::create_directories(cache);
     bool stored = false;
     Build build = look_up_or_compile(inputs, folder, patience, cache, stored);

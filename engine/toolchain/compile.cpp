@@ -16,9 +16,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array wrapped_functions{"malloc", "calloc", "realloc", "aligned_alloc", "free", "_Znwm", "_Znam", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm", "memcpy", "memmove", "memset"};
+constexpr std::array wrapped_functions{"malloc", "calloc",  "realloc", "aligned_alloc", "free",   "_Znwm",   "_Znam",
+                                       "_ZdlPv", "_ZdlPvm", "_ZdaPv",  "_ZdaPvm",       "memcpy", "memmove", "memset"};
 // The sanitizer's hooks are our view of the host; the rest keeps every variable in a place of its own.
-constexpr const char* host_flags = "-fsanitize=thread,-U__SANITIZE_THREAD__,-Wno-tsan,-fno-omit-frame-pointer,-fstack-reuse=none,-fPIE";
+constexpr const char* host_flags =
+    "-fsanitize=thread,-U__SANITIZE_THREAD__,-Wno-tsan,-fno-omit-frame-pointer,-fstack-reuse=none,-fPIE";
 
 std::string link_name(std::size_t folder) { return fmt::format("folder{}", folder); }
 
@@ -32,7 +34,8 @@ std::string safe_name(const fs::path& file) {
 void check_is_cuda(const fs::path& file) {
     std::string extension = file.extension();
     std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-    if (extension != ".cu" && fs::is_regular_file(file)) throw Error(file.string() + " is not a CUDA source file: its name must end in .cu");
+    if (extension != ".cu" && fs::is_regular_file(file))
+        throw Error(file.string() + " is not a CUDA source file: its name must end in .cu");
 }
 
 // The prerequisites of a Makefile rule.
@@ -79,7 +82,8 @@ std::vector<Dependency> read_headers(const Inputs& inputs, const fs::path& rule)
 
 Command tool(std::vector<std::string> arguments, const fs::path& folder, std::chrono::seconds patience) {
     Command command{.arguments = std::move(arguments), .folder = folder, .patience = patience};
-    for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "GCC_COLORS"}) {
+    for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH",
+                             "LIBRARY_PATH", "GCC_COLORS"}) {
         command.environment[name] = std::nullopt;
     }
     command.environment["LC_ALL"] = "C";
@@ -89,11 +93,15 @@ Command tool(std::vector<std::string> arguments, const fs::path& folder, std::ch
 
 std::vector<std::string> link_arguments(const Inputs& inputs) {
     const fs::path runtime = runtime_folder(false);
-    std::vector<std::string> arguments{host_compiler(), "-pie", "program.o", "-o", executable_name, runtime / "libstructlab-runtime.so", "-pthread", "-Wl,--allow-shlib-undefined"};
+    std::vector<std::string> arguments{host_compiler(), "-pie",
+                                       "program.o",     "-o",
+                                       executable_name, runtime / "libstructlab-runtime.so",
+                                       "-pthread",      "-Wl,--allow-shlib-undefined"};
     for (const char* function : wrapped_functions) arguments.push_back(fmt::format("-Wl,--wrap={}", function));
     for (const std::string& flag : inputs.flags) {
         if (flag.find("-fopenmp") != std::string::npos) arguments.emplace_back("-fopenmp");
-        if (flag.starts_with("-L") || (flag.starts_with("-l") && flag != "-lineinfo" && !flag.starts_with("-lcu"))) arguments.push_back(flag);
+        if (flag.starts_with("-L") || (flag.starts_with("-l") && flag != "-lineinfo" && !flag.starts_with("-lcu")))
+            arguments.push_back(flag);
     }
     return arguments;
 }
@@ -102,7 +110,8 @@ std::vector<std::string> link_arguments(const Inputs& inputs) {
 
 std::string stamp_of(const fs::path& path) {
     std::error_code ignored;
-    return fmt::format("{} {}", fs::file_size(path, ignored), fs::last_write_time(path, ignored).time_since_epoch().count());
+    return fmt::format("{} {}", fs::file_size(path, ignored),
+                       fs::last_write_time(path, ignored).time_since_epoch().count());
 }
 
 Inputs::Inputs(const Request& request) : file_name(safe_name(request.file)) {
@@ -113,13 +122,23 @@ Inputs::Inputs(const Request& request) : file_name(safe_name(request.file)) {
     for (const fs::path& folder : request.include_folders) folders.push_back(fs::absolute(folder));
     user_folder_count = folders.size();
     folders.insert(folders.end(), request.library_folders.begin(), request.library_folders.end());
-    flags = {"-g", request.optimise ? "-lineinfo" : "-G", "--no-compress", "--extended-lambda", "-Xcompiler", host_flags, "-Xcompiler", "-iquote," + link_name(0)};
-    const auto names_architecture = [](const std::string& flag) { return flag.starts_with("-arch") || flag.starts_with("--gpu-architecture"); };
+    flags = {"-g",
+             request.optimise ? "-lineinfo" : "-G",
+             "--no-compress",
+             "--extended-lambda",
+             "-Xcompiler",
+             host_flags,
+             "-Xcompiler",
+             "-iquote," + link_name(0)};
+    const auto names_architecture = [](const std::string& flag) {
+        return flag.starts_with("-arch") || flag.starts_with("--gpu-architecture");
+    };
     if (std::ranges::none_of(request.nvcc_flags, names_architecture)) flags.emplace_back("-arch=compute_75");
     for (std::size_t index = 1; index < folders.size(); ++index) flags.push_back("-I" + link_name(index));
     for (const std::string& definition : request.definitions) {
         // nvcc passes its options through a shell.
-        if (definition.find_first_of("$`") != std::string::npos) throw Error("nvcc cannot take a definition with $ or ` in it: -D" + definition);
+        if (definition.find_first_of("$`") != std::string::npos)
+            throw Error("nvcc cannot take a definition with $ or ` in it: -D" + definition);
         flags.push_back("-D" + definition);
     }
     flags.insert(flags.end(), request.nvcc_flags.begin(), request.nvcc_flags.end());
@@ -127,7 +146,8 @@ Inputs::Inputs(const Request& request) : file_name(safe_name(request.file)) {
 
 std::string Inputs::identity() const {
     std::vector<std::string> parts{file_name, text, driver_text.value_or("")};
-    for (const fs::path& compiler : {nvcc(), host_compiler()}) parts.push_back(compiler.string() + " " + stamp_of(compiler));
+    for (const fs::path& compiler : {nvcc(), host_compiler()})
+        parts.push_back(compiler.string() + " " + stamp_of(compiler));
     parts.insert(parts.end(), folders.begin(), folders.end());
     parts.insert(parts.end(), flags.begin(), flags.end());
     parts.insert(parts.end(), wrapped_functions.begin(), wrapped_functions.end());
@@ -136,17 +156,21 @@ std::string Inputs::identity() const {
 
 Build compile(const Inputs& inputs, const fs::path& folder, std::chrono::seconds patience) {
     Build build{.folder = folder};
-    for (std::size_t index = 0; index < inputs.folders.size(); ++index) fs::create_symlink(inputs.folders[index], folder / link_name(index));
-    write_file(folder / inputs.file_name, inputs.driver_text ? fmt::format("{}\n\n#include \"{}\"\n", inputs.text, driver_name) : inputs.text);
+    for (std::size_t index = 0; index < inputs.folders.size(); ++index)
+        fs::create_symlink(inputs.folders[index], folder / link_name(index));
+    write_file(folder / inputs.file_name,
+               inputs.driver_text ? fmt::format("{}\n\n#include \"{}\"\n", inputs.text, driver_name) : inputs.text);
     if (inputs.driver_text) write_file(folder / driver_name, *inputs.driver_text);
-    std::vector<std::string> arguments{nvcc(), "-ccbin", host_compiler(), "-c", inputs.file_name, "-o", "program.o", "-MD", "-MF", "program.d"};
+    std::vector<std::string> arguments{nvcc(), "-ccbin",    host_compiler(), "-c",  inputs.file_name,
+                                       "-o",   "program.o", "-MD",           "-MF", "program.d"};
     arguments.insert(arguments.end(), inputs.flags.begin(), inputs.flags.end());
     for (const auto& stage : {arguments, link_arguments(inputs)}) {
         const Finished finished = run_command(tool(stage, folder, patience));
         build.compiler_output += finished.output + finished.errors;
         if (finished.exit_code == 0) continue;
         build.status = finished.ran_out_of_time ? trace::BuildStatus::limit : trace::BuildStatus::compile_error;
-        if (finished.exit_code > 128 && !finished.ran_out_of_time && !finished.wrote_too_much) throw Error("the compiler was killed, perhaps for lack of memory");
+        if (finished.exit_code > 128 && !finished.ran_out_of_time && !finished.wrote_too_much)
+            throw Error("the compiler was killed, perhaps for lack of memory");
         break;
     }
     build.knows_all_headers = fs::exists(folder / "program.d");

@@ -16,16 +16,20 @@ public:
     explicit Parser(const Locator& locate) : locate_(locate) {}
 
     void read(const std::string& whole) {
-        static const std::regex front_end(R"(^(.+?)\((\d{1,9})\): (catastrophic error|[Ee]rror|[Ww]arning)(?: #(\d+)(?:-D)?)?: (.*))");
+        static const std::regex front_end(
+            R"(^(.+?)\((\d{1,9})\): (catastrophic error|[Ee]rror|[Ww]arning)(?: #(\d+)(?:-D)?)?: (.*))");
         static const std::regex host(R"(^(.+?):(\d{1,9}):(?:\d+:)? (fatal error|error|warning)(): (.*))");
         static const std::regex linker(R"(([^ :]+):(\d{1,9})(?::\(.*\))?: (undefined reference to .*))");
-        static const std::regex general(R"((?:(?:nvcc|ptxas|cicc|cc1plus).*?(?:fatal error|fatal|error) *: |^[Ee]rror: )(.*)|(undefined reference to .*|cannot find -l.*))");
+        static const std::regex general(
+            R"((?:(?:nvcc|ptxas|cicc|cc1plus).*?(?:fatal error|fatal|error) *: |^[Ee]rror: )(.*)|(undefined reference to .*|cannot find -l.*))");
         static const std::regex instantiation(R"(at line (\d{1,9})(?: of (.+?))? *$)");
-        static const std::regex included(R"(^(?:In file included from| +from|) *(.+?):(\d{1,9})(?::\d+)?(?:[:,]$|: +required from))");
+        static const std::regex included(
+            R"(^(?:In file included from| +from|) *(.+?):(\d{1,9})(?::\d+)?(?:[:,]$|: +required from))");
         const std::string line = whole.substr(0, longest_line);
         const std::string tail = whole.substr(whole.size() - std::min<std::size_t>(whole.size(), 400));
         std::smatch match;
-        if (!line.starts_with(' ') && (std::regex_match(line, match, front_end) || std::regex_match(line, match, host))) {
+        if (!line.starts_with(' ') &&
+            (std::regex_match(line, match, front_end) || std::regex_match(line, match, host))) {
             last_file_ = match[1];
             add({match[3].str().ends_with("rror"), match[4], match[5], place(match[1], match[2]), {}});
         } else if (line.find("undefined reference") != std::string::npos && std::regex_search(line, match, linker)) {
@@ -71,7 +75,9 @@ std::vector<trace::Diagnostic> parse_diagnostics(const std::string& output, cons
     // The host and device passes often say the same.
     std::vector<trace::Diagnostic> distinct;
     for (trace::Diagnostic& diagnostic : parser.found) {
-        const auto is_same = [&](const trace::Diagnostic& other) { return other.at == diagnostic.at && other.message == diagnostic.message; };
+        const auto is_same = [&](const trace::Diagnostic& other) {
+            return other.at == diagnostic.at && other.message == diagnostic.message;
+        };
         if (std::ranges::none_of(distinct, is_same)) distinct.push_back(std::move(diagnostic));
     }
     return distinct;
@@ -79,14 +85,18 @@ std::vector<trace::Diagnostic> parse_diagnostics(const std::string& output, cons
 
 std::string unsupported_feature(const trace::Diagnostic& diagnostic) {
     if (!diagnostic.is_error) return {};
-    static const std::regex library(R"(^((?:cublas|cufft|curand|cusparse|cusolver|cudnn|cufile|npp|nvrtc|nvml|nccl|nvtx|nvToolsExt|cuda_gl_interop)[\w/.]*): No such file)");
-    static const std::regex function(R"(undefined reference to `((?:cu[A-Z]|cublas|cufft|curand|cusparse|cusolver|nvrtc|__cudaRegisterLinked)\w*))");
+    static const std::regex library(
+        R"(^((?:cublas|cufft|curand|cusparse|cusolver|cudnn|cufile|npp|nvrtc|nvml|nccl|nvtx|nvToolsExt|cuda_gl_interop)[\w/.]*): No such file)");
+    static const std::regex function(
+        R"(undefined reference to `((?:cu[A-Z]|cublas|cufft|curand|cusparse|cusolver|nvrtc|__cudaRegisterLinked)\w*))");
     std::smatch match;
     if (std::regex_search(diagnostic.message, match, library)) return "the CUDA library header " + match[1].str();
     if (std::regex_search(diagnostic.message, match, function)) {
-        return match[1].str().starts_with("__") ? "separate compilation (-rdc)" : "the library function " + match[1].str();
+        return match[1].str().starts_with("__") ? "separate compilation (-rdc)"
+                                                : "the library function " + match[1].str();
     }
-    if (diagnostic.message.find("requires separate compilation mode") != std::string::npos) return "dynamic parallelism (a launch from device code)";
+    if (diagnostic.message.find("requires separate compilation mode") != std::string::npos)
+        return "dynamic parallelism (a launch from device code)";
     return {};
 }
 

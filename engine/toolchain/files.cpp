@@ -57,10 +57,13 @@ void write_file(const fs::path& path, std::string_view contents) {
 
 std::string read_source(const fs::path& path) {
     std::error_code error;
-    if (fs::file_size(path, error) > largest_source && !error) throw Error(path.string() + " is larger than the limit of 8 MiB for a source file");
+    if (fs::file_size(path, error) > largest_source && !error)
+        throw Error(path.string() + " is larger than the limit of 8 MiB for a source file");
     const std::string bytes = read_file(path);
     if (bytes.find('\0') != std::string::npos) {
-        throw Error(path.string() + " is not CUDA source text: it is a binary file, or was saved as UTF-16. Save source files as UTF-8.");
+        throw Error(
+            path.string() +
+            " is not CUDA source text: it is a binary file, or was saved as UTF-16. Save source files as UTF-8.");
     }
     std::string text;
     for (std::size_t at = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < bytes.size(); ++at) {
@@ -84,7 +87,8 @@ ScratchFolder::~ScratchFolder() {
     fs::remove_all(path_, ignored);
 }
 
-FileLock::FileLock(const fs::path& path, bool waits) : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+FileLock::FileLock(const fs::path& path, bool waits)
+    : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
     if (descriptor_ < 0) fail("write", path);
     held_ = TEMP_FAILURE_RETRY(flock(descriptor_, waits ? LOCK_EX : LOCK_EX | LOCK_NB)) == 0;
 }

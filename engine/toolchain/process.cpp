@@ -62,7 +62,8 @@ public:
 
     Finished finish() {
         while (true) {
-            const auto [events, error] = process_.poll(reproc::event::out | reproc::event::err | reproc::event::exit, poll_interval);
+            const auto [events, error] =
+                process_.poll(reproc::event::out | reproc::event::err | reproc::event::exit, poll_interval);
             if ((events & reproc::event::out) != 0) read(reproc::stream::out, result_.output, stdout);
             if ((events & reproc::event::err) != 0) read(reproc::stream::err, result_.errors, stderr);
             if ((error && error != std::errc::interrupted) || events == reproc::event::exit) {

@@ -13,9 +13,9 @@ namespace structlab::toolchain {
 
 struct Command {
     std::vector<std::string> arguments;
-    std::filesystem::path folder;                                  // empty for the current one
+    std::filesystem::path folder;                                   // empty for the current one
     std::map<std::string, std::optional<std::string>> environment;  // changes to ours; nothing removes a variable
-    std::chrono::seconds patience{0};                              // 0 for no limit
+    std::chrono::seconds patience{0};                               // 0 for no limit
     std::uint64_t output_limit = 16 << 20;
     bool reads_our_input = false;
     bool echoes = false;  // its output also goes to ours, as it comes

@@ -24,7 +24,8 @@ using trace::EndKind;
 // A program that sleeps or waits uses no processor time, so the clock is the backstop.
 constexpr std::uint64_t clock_seconds_per_second = 5;
 
-void add_sources(const Request& request, const Inputs& inputs, const Build& build, trace::Trace& run, trace::Settings& settings) {
+void add_sources(const Request& request, const Inputs& inputs, const Build& build, trace::Trace& run,
+                 trace::Settings& settings) {
     const auto add = [&](const std::string& compiler_name, trace::Source source) {
         settings.files.push_back(compiler_name);
         run.sources.push_back(std::move(source));
@@ -35,7 +36,8 @@ void add_sources(const Request& request, const Inputs& inputs, const Build& buil
         if (!header.is_users) continue;
         fs::path name = header.path;
         if (header.folder >= 0) {
-            const fs::path folder = header.folder == 0 ? request.file.parent_path() : request.include_folders[header.folder - 1];
+            const fs::path folder =
+                header.folder == 0 ? request.file.parent_path() : request.include_folders[header.folder - 1];
             name = folder / header.compiler_name.substr(header.compiler_name.find('/') + 1);
         }
         add(header.compiler_name, {name.lexically_normal(), header.text});
@@ -50,7 +52,12 @@ void add_diagnostics(const Request& request, const Build& build, const trace::Se
         return index < settings.files.size() ? trace::Line{static_cast<std::uint32_t>(index), line} : trace::Line{};
     });
     if (run.build == BuildStatus::limit) {
-        run.diagnostics = {{true, {}, fmt::format("The compiler was still running after {} seconds (--compile-limit)", request.limits.compile_seconds), {}, {}}};
+        run.diagnostics = {{true,
+                            {},
+                            fmt::format("The compiler was still running after {} seconds (--compile-limit)",
+                                        request.limits.compile_seconds),
+                            {},
+                            {}}};
     }
     if (run.build != BuildStatus::compile_error) return;
     for (const trace::Diagnostic& diagnostic : run.diagnostics) {
@@ -60,7 +67,8 @@ void add_diagnostics(const Request& request, const Build& build, const trace::Se
             return;
         }
     }
-    if (std::ranges::none_of(run.diagnostics, &trace::Diagnostic::is_error)) run.diagnostics.push_back({true, {}, build.compiler_output, {}, {}});
+    if (std::ranges::none_of(run.diagnostics, &trace::Diagnostic::is_error))
+        run.diagnostics.push_back({true, {}, build.compiler_output, {}, {}});
 }
 
 // Every run ends in one End event, also when the program could not write it.
@@ -70,14 +78,21 @@ void settle_ending(const Request& request, const Finished& finished, trace::Trac
     if (found == run.events.end()) {
         run.events.emplace_back(trace::Step{.kind = trace::StepKind::end});
         const bool was_killed = finished.exit_code > 128 && finished.exit_code < 160;
-        run.events.emplace_back(trace::End{was_killed ? EndKind::signal : EndKind::exited, was_killed ? strsignal(finished.exit_code - 128) : "", {}});
+        run.events.emplace_back(trace::End{
+            was_killed ? EndKind::signal : EndKind::exited, was_killed ? strsignal(finished.exit_code - 128) : "", {}});
         found = run.events.end() - 1;
     }
     auto& end = std::get<trace::End>(*found);
     if (finished.wrote_too_much) {
-        end = {EndKind::limit, fmt::format("The program wrote more than {} MiB of output (--output-limit)", request.limits.output_mebibytes), end.at};
+        end = {EndKind::limit,
+               fmt::format("The program wrote more than {} MiB of output (--output-limit)",
+                           request.limits.output_mebibytes),
+               end.at};
     } else if (finished.ran_out_of_time) {
-        end = {EndKind::limit, fmt::format("The program was still running, or waiting, after {} seconds ({} times --time-limit)", request.limits.seconds * clock_seconds_per_second, clock_seconds_per_second), end.at};
+        end = {EndKind::limit,
+               fmt::format("The program was still running, or waiting, after {} seconds ({} times --time-limit)",
+                           request.limits.seconds * clock_seconds_per_second, clock_seconds_per_second),
+               end.at};
     } else if (end.kind == EndKind::rejected) {
         run.build = BuildStatus::compile_error;
         run.diagnostics.push_back({true, {}, end.detail, end.at, {}});
@@ -90,12 +105,16 @@ void execute(const Request& request, const fs::path& folder, trace::Settings set
     settings.limits = request.limits;
     settings.line_buffered = request.echoes && isatty(STDOUT_FILENO) != 0;
     settings.real_runtime = cuda_runtime_library();
-    Command command{.arguments = {folder / executable_name}, .output_limit = request.limits.output_mebibytes << 20, .reads_our_input = request.reads_our_input, .echoes = request.echoes};
+    Command command{.arguments = {folder / executable_name},
+                    .output_limit = request.limits.output_mebibytes << 20,
+                    .reads_our_input = request.reads_our_input,
+                    .echoes = request.echoes};
     command.arguments.insert(command.arguments.end(), request.arguments.begin(), request.arguments.end());
     const bool waits_for_a_person = request.reads_our_input && isatty(STDIN_FILENO) != 0;
     if (!waits_for_a_person) command.patience = std::chrono::seconds(request.limits.seconds * clock_seconds_per_second);
     const char* library_path = std::getenv("LD_LIBRARY_PATH");
-    command.environment["LD_LIBRARY_PATH"] = runtime_folder(request.real_gpu).string() + (library_path != nullptr ? std::string(":") + library_path : "");
+    command.environment["LD_LIBRARY_PATH"] =
+        runtime_folder(request.real_gpu).string() + (library_path != nullptr ? std::string(":") + library_path : "");
     command.environment[trace::settings_variable] = trace::encode(settings);
     personality(ADDR_NO_RANDOMIZE);  // the same host addresses every time, where the system allows it
     Finished finished = run_command(command);
@@ -122,7 +141,9 @@ void execute_on_both(Request request, const fs::path& folder, const trace::Setti
     execute(request, folder, settings, run);
     for (const trace::Event& event : run.events) {
         const auto* gpu = std::get_if<trace::Gpu>(&event);
-        if (gpu != nullptr && !gpu->problem.empty()) throw Error("--gpu needs an NVIDIA GPU and a driver for CUDA 13, but " + gpu->problem + ". Without --gpu, the virtual device runs the program.");
+        if (gpu != nullptr && !gpu->problem.empty())
+            throw Error("--gpu needs an NVIDIA GPU and a driver for CUDA 13, but " + gpu->problem +
+                        ". Without --gpu, the virtual device runs the program.");
         if (gpu != nullptr) run.device = gpu->name;
     }
     std::ostringstream text;
@@ -135,7 +156,8 @@ void execute_on_both(Request request, const fs::path& folder, const trace::Setti
 trace::Trace record(const Request& request) {
     const Inputs inputs(request);
     const ScratchFolder scratch;
-    const Build build = compile_cached(inputs, scratch.path(), std::chrono::seconds(request.limits.compile_seconds), cache_folder() / "programs");
+    const Build build = compile_cached(inputs, scratch.path(), std::chrono::seconds(request.limits.compile_seconds),
+                                       cache_folder() / "programs");
     trace::Trace run;
     trace::Settings settings{.build_folder = build.folder};
     add_sources(request, inputs, build, run, settings);

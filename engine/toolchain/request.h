@@ -12,8 +12,8 @@ namespace structlab::toolchain {
 
 struct Request {
     std::filesystem::path file;
-    std::string shown_as;           // its name in messages, if not `file` itself
-    std::filesystem::path driver;   // compiled after the file, as part of the same program
+    std::string shown_as;          // its name in messages, if not `file` itself
+    std::filesystem::path driver;  // compiled after the file, as part of the same program
     std::vector<std::filesystem::path> include_folders;
     std::vector<std::filesystem::path> library_folders;  // searched too, but their headers are not the user's
     std::vector<std::string> definitions;

@@ -11,24 +11,24 @@ namespace structlab::trace {
 #define STRUCTLAB_WRITE_MEMBER(member) write_member(json, #member, value.member, defaults.member);
 #define STRUCTLAB_READ_MEMBER(member) \
     if (const auto found = json.find(#member); found != json.end()) found->get_to(value.member);
-#define STRUCTLAB_SCHEMA(Name, ...)                                                     \
-    inline void to_json(nlohmann::json& json, const Name& value) {                      \
-        const Name defaults;                                                            \
-        json = nlohmann::json::object();                                                \
+#define STRUCTLAB_SCHEMA(Name, ...)                                                    \
+    inline void to_json(nlohmann::json& json, const Name& value) {                     \
+        const Name defaults;                                                           \
+        json = nlohmann::json::object();                                               \
         NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(STRUCTLAB_WRITE_MEMBER, __VA_ARGS__)) \
-    }                                                                                   \
-    inline void from_json(const nlohmann::json& json, Name& value) {                    \
+    }                                                                                  \
+    inline void from_json(const nlohmann::json& json, Name& value) {                   \
         NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(STRUCTLAB_READ_MEMBER, __VA_ARGS__))  \
     }
 #define STRUCTLAB_ENUMERATOR(name) {name, #name},
-#define STRUCTLAB_ENUM_SCHEMA(Name, ...)                                                                  \
-    inline const auto& names_of(Name) {                                                                   \
-        using enum Name;                                                                                  \
-        static constexpr std::pair<Name, const char*> names[]{                                            \
-            NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(STRUCTLAB_ENUMERATOR, __VA_ARGS__))};                \
-        return names;                                                                                     \
-    }                                                                                                     \
-    inline void to_json(nlohmann::json& json, Name value) { json = name_in(names_of(value), value); }     \
+#define STRUCTLAB_ENUM_SCHEMA(Name, ...)                                                              \
+    inline const auto& names_of(Name) {                                                               \
+        using enum Name;                                                                              \
+        static constexpr std::pair<Name, const char*> names[]{                                        \
+            NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(STRUCTLAB_ENUMERATOR, __VA_ARGS__))};            \
+        return names;                                                                                 \
+    }                                                                                                 \
+    inline void to_json(nlohmann::json& json, Name value) { json = name_in(names_of(value), value); } \
     inline void from_json(const nlohmann::json& json, Name& value) { value = value_in(names_of(value), json); }
 
 const char* name_in(const auto& names, auto wanted) {
@@ -48,7 +48,8 @@ auto value_in(const auto& names, const nlohmann::json& json) {
 
 template <class Value>
 void write_member(nlohmann::json& json, const char* name, const Value& value, const Value& fallback) {
-    if constexpr (requires { value.front().name; } || requires { value.front().holder; } || requires { value.front().at; }) {
+    if constexpr (
+        requires { value.front().name; } || requires { value.front().holder; } || requires { value.front().at; }) {
         if (value.empty()) return;
     } else if constexpr (std::equality_comparable<Value>) {
         if (value == fallback) return;
@@ -64,13 +65,16 @@ inline void from_json(const nlohmann::json& json, Line& value) {
 void to_json(nlohmann::json& json, const Bytes& bytes);
 void from_json(const nlohmann::json& json, Bytes& bytes);
 
-STRUCTLAB_ENUM_SCHEMA(TypeKind, unknown, signed_integer, unsigned_integer, character, boolean, real, enumeration, pointer, reference, function, array, record, overlay)
+STRUCTLAB_ENUM_SCHEMA(TypeKind, unknown, signed_integer, unsigned_integer, character, boolean, real, enumeration,
+                      pointer, reference, function, array, record, overlay)
 STRUCTLAB_ENUM_SCHEMA(FieldKind, member, base, vtable)
 STRUCTLAB_ENUM_SCHEMA(StepKind, start, statement, call, kernel, transfer, main_returns, end)
-STRUCTLAB_ENUM_SCHEMA(Storage, stack, host_global, host_heap, pinned, managed, device_global, device_variable, constant, device_heap, argument, shared)
+STRUCTLAB_ENUM_SCHEMA(Storage, stack, host_global, host_heap, pinned, managed, device_global, device_variable, constant,
+                      device_heap, argument, shared)
 STRUCTLAB_ENUM_SCHEMA(Writer, initial, statement, nearby_statement, call, copy, fill, kernel, glimpse)
 STRUCTLAB_ENUM_SCHEMA(Direction, host_to_host, host_to_device, device_to_host, device_to_device, inferred, none)
-STRUCTLAB_ENUM_SCHEMA(FaultKind, unmapped, out_of_bounds, freed, misaligned, read_only, undefined_use, bad_call, bad_free, assertion, trap, stack_overflow, deadlock, output_lost)
+STRUCTLAB_ENUM_SCHEMA(FaultKind, unmapped, out_of_bounds, freed, misaligned, read_only, undefined_use, bad_call,
+                      bad_free, assertion, trap, stack_overflow, deadlock, output_lost)
 STRUCTLAB_ENUM_SCHEMA(EndKind, exited, signal, limit, unsupported, rejected)
 STRUCTLAB_ENUM_SCHEMA(BuildStatus, built, compile_error, unsupported, limit)
 
@@ -79,25 +83,30 @@ STRUCTLAB_SCHEMA(Enumerator, name, value)
 STRUCTLAB_SCHEMA(Type, kind, name, size, target, count, fields, static_members, enumerators, declared, on_device)
 STRUCTLAB_SCHEMA(Step, kind, at, callers, function, issued, summarised)
 STRUCTLAB_SCHEMA(TypeDefinition, id, type)
-STRUCTLAB_SCHEMA(Birth, id, storage, address, size, name, type, at, origin, frame, is_parameter, by_library, shadow, device_type, pitch, row_bytes)
+STRUCTLAB_SCHEMA(Birth, id, storage, address, size, name, type, at, origin, frame, is_parameter, by_library, shadow,
+                 device_type, pitch, row_bytes)
 STRUCTLAB_SCHEMA(Death, id, by, at)
 STRUCTLAB_SCHEMA(Store, object, offset, size, bytes, writer, source, at)
-STRUCTLAB_SCHEMA(Call, name, status, inherited, reason, target, source, size, source_size, symbol, direction, is_pitched)
+STRUCTLAB_SCHEMA(Call, name, status, inherited, reason, target, source, size, source_size, symbol, direction,
+                 is_pitched)
 STRUCTLAB_SCHEMA(Transfer, target, source, size, unwritten)
 STRUCTLAB_SCHEMA(Launch, kernel, declared, grid, block, shared_bytes, arguments, host_types)
 STRUCTLAB_SCHEMA(Touch, object, by_host, is_write, low, high, at, pending)
 STRUCTLAB_SCHEMA(Hop, holder, value)
-STRUCTLAB_SCHEMA(Fault, kind, by_host, fatal, is_write, address, highest, size, count, object, at, block, thread, pointer, walk, detail, status)
+STRUCTLAB_SCHEMA(Fault, kind, by_host, fatal, is_write, address, highest, size, count, object, at, block, thread,
+                 pointer, walk, detail, status)
 STRUCTLAB_SCHEMA(End, kind, detail, at)
 STRUCTLAB_SCHEMA(DetailEnds, limit)
 STRUCTLAB_SCHEMA(AddressMap, device, device_code, device_stack, device_shared, host_code, host_image, host_stack)
 STRUCTLAB_SCHEMA(Gpu, name, reads_host_memory, problem)
 STRUCTLAB_SCHEMA(Source, name, text, is_given)
 STRUCTLAB_SCHEMA(Diagnostic, is_error, number, message, at, related)
-STRUCTLAB_SCHEMA(Header, sources, build, diagnostics, compiler_output, device, exit_code, standard_output, standard_error, virtual_run)
+STRUCTLAB_SCHEMA(Header, sources, build, diagnostics, compiler_output, device, exit_code, standard_output,
+                 standard_error, virtual_run)
 
 // In the order of Event's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Event>> event_names{
-    "step", "type", "birth", "death", "store", "call", "transfer", "launch", "touch", "fault", "end", "detail_ends", "address_map", "gpu"};
+    "step",   "type",  "birth", "death", "store",       "call",        "transfer",
+    "launch", "touch", "fault", "end",   "detail_ends", "address_map", "gpu"};
 
 }  // namespace structlab::trace

@@ -10,7 +10,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, seconds, memory_mebibytes, output_meb
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, events_path, files, build_folder, limits, line_buffered, real_runtime)
 
 std::size_t Settings::index_of(const std::string& name) const {
-    const auto full = [&](const std::string& path) { return (std::filesystem::path(build_folder) / path).lexically_normal(); };
+    const auto full = [&](const std::string& path) {
+        return (std::filesystem::path(build_folder) / path).lexically_normal();
+    };
     return static_cast<std::size_t>(std::ranges::find(files, full(name), full) - files.begin());
 }
 

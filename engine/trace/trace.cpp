@@ -54,7 +54,8 @@ void from_json(const nlohmann::json& json, Bytes& bytes) {
 }
 
 std::string encode(const Event& event) {
-    return std::visit([&](const auto& body) { return line_of(nlohmann::json::array({event_names[event.index()], body})); }, event);
+    return std::visit(
+        [&](const auto& body) { return line_of(nlohmann::json::array({event_names[event.index()], body})); }, event);
 }
 
 bool read_events(std::istream& input, std::vector<Event>& events) {
@@ -65,7 +66,8 @@ bool read_events(std::istream& input, std::vector<Event>& events) {
             events.push_back(decode(json.at(0).get<std::string>(), json.at(1)));
         } catch (const nlohmann::json::exception& error) {
             if (input.eof()) return false;
-            throw FormatError("the trace is damaged at event " + std::to_string(events.size() + 1) + ": " + error.what());
+            throw FormatError("the trace is damaged at event " + std::to_string(events.size() + 1) + ": " +
+                              error.what());
         }
     }
     return true;

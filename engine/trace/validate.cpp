@@ -33,7 +33,8 @@ public:
         line(definition.type.declared);
         for (const Field& field : definition.type.fields) {
             line(field.declared);
-            require(field.offset <= definition.type.size && field.bit_offset < 8 && field.bit_count <= 128, "a field is outside its type");
+            require(field.offset <= definition.type.size && field.bit_offset < 8 && field.bit_count <= 128,
+                    "a field is outside its type");
         }
         types_.push_back(&definition.type);
     }
@@ -50,7 +51,8 @@ public:
     }
     void operator()(const Store& store) const {
         const std::uint64_t size = object(store.object);
-        require(store.offset <= size && store.size <= size - store.offset && store.bytes.values.size() <= store.size, "a store is outside its object");
+        require(store.offset <= size && store.size <= size - store.offset && store.bytes.values.size() <= store.size,
+                "a store is outside its object");
         line(store.at);
     }
     void operator()(const Launch& launch) const {

@@ -25,7 +25,9 @@ TEST_CASE("The results are right", "[constant-constructor][4 points]") { require
 TEST_CASE("A kernel computed them", "[constant-constructor][2 points]") { require_kernel_did_the_work(); }
 TEST_CASE("The run has no mistakes", "[constant-constructor][2 points]") { require_no_findings(); }
 TEST_CASE("All device memory is freed", "[constant-constructor][1 point]") { require_no_leaks(); }
-TEST_CASE("The calibrations are in constant memory", "[constant-constructor][1 point]") { require_kernel_reads(trace::Storage::constant, "The kernel does not read any __constant__ variable."); }
+TEST_CASE("The calibrations are in constant memory", "[constant-constructor][1 point]") {
+    require_kernel_reads(trace::Storage::constant, "The kernel does not read any __constant__ variable.");
+}
 
 }  // namespace
 }  // namespace structlab::judge

@@ -15,7 +15,9 @@ void add_curve(std::vector<Point>& points, Point from, Point pull_from, Point pu
     for (int index = 0; index <= segments; ++index) {
         const float t = static_cast<float>(index) / static_cast<float>(segments);
         const float u = 1 - t;
-        const auto mix = [&](float a, float b, float c, float d) { return u * u * u * a + 3 * u * u * t * b + 3 * u * t * t * c + t * t * t * d; };
+        const auto mix = [&](float a, float b, float c, float d) {
+            return u * u * u * a + 3 * u * u * t * b + 3 * u * t * t * c + t * t * t * d;
+        };
         points.push_back({mix(from.x, pull_from.x, pull_to.x, to.x), mix(from.y, pull_from.y, pull_to.y, to.y)});
     }
 }
@@ -47,7 +49,9 @@ std::vector<Point> crossing(const Connection& link, const Columns& columns) {
 
 std::vector<Arrow> route(std::vector<Connection> connections, const Columns& columns) {
     // Short loops take the inner lanes, and the illegal arrow is drawn last, on top.
-    std::ranges::stable_sort(connections, {}, [](const Connection& link) { return std::pair(link.is_illegal, std::abs(link.to_y - link.from_y)); });
+    std::ranges::stable_sort(connections, {}, [](const Connection& link) {
+        return std::pair(link.is_illegal, std::abs(link.to_y - link.from_y));
+    });
     std::array<std::array<std::vector<const Connection*>, lane_count>, 2> lanes;
     std::vector<Arrow> arrows;
     for (const Connection& link : connections) {
@@ -56,13 +60,17 @@ std::vector<Arrow> route(std::vector<Connection> connections, const Columns& col
             continue;
         }
         const auto clashes = [&](const Connection* other) {
-            return other->to_y != link.to_y && std::min(link.from_y, link.to_y) <= std::max(other->from_y, other->to_y) &&
+            return other->to_y != link.to_y &&
+                   std::min(link.from_y, link.to_y) <= std::max(other->from_y, other->to_y) &&
                    std::min(other->from_y, other->to_y) <= std::max(link.from_y, link.to_y);
         };
         auto& own = lanes[link.from_column];
-        auto* lane = std::ranges::min_element(own, {}, [&](const auto& taken) { return std::ranges::count_if(taken, clashes); });
+        auto* lane =
+            std::ranges::min_element(own, {}, [&](const auto& taken) { return std::ranges::count_if(taken, clashes); });
         lane->push_back(&link);
-        arrows.push_back({loop(link, columns.cards[link.from_column].right, static_cast<std::size_t>(lane - own.begin())), link.ink, link.is_illegal});
+        arrows.push_back(
+            {loop(link, columns.cards[link.from_column].right, static_cast<std::size_t>(lane - own.begin())), link.ink,
+             link.is_illegal});
     }
     return arrows;
 }

@@ -40,7 +40,9 @@ public:
             if (is_shown(object)) assign_card(object);
         }
         for (Card& card : picture_.cards) fill(card);
-        std::ranges::stable_sort(picture_.groups, {}, [&](const Group& group) { return rank(*picture_.cards[group.cards.front()].objects.front()); });
+        std::ranges::stable_sort(picture_.groups, {}, [&](const Group& group) {
+            return rank(*picture_.cards[group.cards.front()].objects.front());
+        });
         place(0);
         place(1);
         return std::move(picture_);
@@ -48,7 +50,10 @@ public:
 
 private:
     static int rank(const Object& object) {
-        constexpr std::array order{Storage::host_global, Storage::stack, Storage::host_heap, Storage::argument, Storage::constant, Storage::device_variable, Storage::device_global, Storage::device_heap, Storage::managed, Storage::pinned};
+        constexpr std::array order{Storage::host_global,   Storage::stack,       Storage::host_heap,
+                                   Storage::argument,      Storage::constant,    Storage::device_variable,
+                                   Storage::device_global, Storage::device_heap, Storage::managed,
+                                   Storage::pinned};
         return static_cast<int>(std::ranges::find(order, object.storage()) - order.begin());
     }
 
@@ -56,17 +61,24 @@ private:
         if (object.storage() == Storage::shared) return false;
         if (must_show_.contains(&object)) return true;
         if (stand_ins_.contains(&object)) return false;
-        const bool is_entry_argument = object.birth->is_parameter && object.storage() == Storage::stack && object.birth->origin == "main";
+        const bool is_entry_argument =
+            object.birth->is_parameter && object.storage() == Storage::stack && object.birth->origin == "main";
         if (is_entry_argument) return false;
-        return !object.birth->by_library || std::ranges::any_of(object.holders, [](const analysis::Holding* holding) { return !holding->place.object->birth->by_library; });
+        return !object.birth->by_library || std::ranges::any_of(object.holders, [](const analysis::Holding* holding) {
+            return !holding->place.object->birth->by_library;
+        });
     }
 
     void assign_card(const Object& object) {
-        const std::size_t depth = object.storage() == Storage::stack ? model_.steps[object.born_step]->callers.size() : 0;
-        std::vector<std::size_t>& alike = cards_by_kind_[{object.birth->at, object.birth->name, object.size(), object.element, object.storage()}];
+        const std::size_t depth =
+            object.storage() == Storage::stack ? model_.steps[object.born_step]->callers.size() : 0;
+        std::vector<std::size_t>& alike =
+            cards_by_kind_[{object.birth->at, object.birth->name, object.size(), object.element, object.storage()}];
         auto free_card = alike.end();
         if (object.is_variable() || alike.size() >= allocations_before_sharing) {
-            free_card = std::ranges::find_if(alike, [&](std::size_t index) { return picture_.cards[index].objects.back()->death.time < object.born; });
+            free_card = std::ranges::find_if(alike, [&](std::size_t index) {
+                return picture_.cards[index].objects.back()->death.time < object.born;
+            });
         }
         if (free_card == alike.end()) {
             if (picture_.cards.size() >= most_cards && !must_show_.contains(&object)) {
@@ -74,9 +86,11 @@ private:
                 return;
             }
             const std::size_t column = object.is_host_only() ? 0 : 1;
-            const std::string title = analysis::region_of(object) + (column == 1 && !object.is_device_only() ? " · the host reaches this too" : "");
+            const std::string title = analysis::region_of(object) +
+                                      (column == 1 && !object.is_device_only() ? " · the host reaches this too" : "");
             // Each level of a recursion has a group of its own.
-            const auto [group, is_new] = group_index_.try_emplace({title, alike.empty() ? first_depth(title, depth) : depth}, picture_.groups.size());
+            const auto [group, is_new] = group_index_.try_emplace(
+                {title, alike.empty() ? first_depth(title, depth) : depth}, picture_.groups.size());
             if (is_new) picture_.groups.push_back({title, column, 0, {}});
             picture_.groups[group->second].cards.push_back(picture_.cards.size());
             free_card = alike.insert(alike.end(), picture_.cards.size());
@@ -86,13 +100,16 @@ private:
         picture_.card_by_object[object.index] = static_cast<int>(*free_card);
     }
 
-    std::size_t first_depth(const std::string& title, std::size_t depth) { return first_depths_.try_emplace(title, depth).first->second; }
+    std::size_t first_depth(const std::string& title, std::size_t depth) {
+        return first_depths_.try_emplace(title, depth).first->second;
+    }
 
     void fill(Card& card) const {
         analysis::RowOptions options{.most_cells = 5, .most_elements = 4};
         for (const Object* object : card.objects) {
             card.has_label |= labelled_.contains(object);
-            if (const auto found = must_show_.find(object); found != must_show_.end()) options.must_show.insert(found->second.begin(), found->second.end());
+            if (const auto found = must_show_.find(object); found != must_show_.end())
+                options.must_show.insert(found->second.begin(), found->second.end());
         }
         const Object& first = *card.objects.front();
         if (analysis::holds_pointers(model_, first.element)) options.most_elements = 16;
@@ -102,9 +119,13 @@ private:
         // An array of structs saves each element's heading by putting the index on its members.
         std::string element;
         for (Row& row : rows) {
-            if (row.depth == 0) element = row.kind == Row::Kind::heading && row.field == nullptr && model_.type(row.type).has_fields() ? row.label : "";
+            if (row.depth == 0)
+                element = row.kind == Row::Kind::heading && row.field == nullptr && model_.type(row.type).has_fields()
+                              ? row.label
+                              : "";
             if (!element.empty() && row.depth == 0) continue;
-            if (!element.empty() && --row.depth == 0 && row.kind != Row::Kind::padding) row.label = element + "." + row.label;
+            if (!element.empty() && --row.depth == 0 && row.kind != Row::Kind::padding)
+                row.label = element + "." + row.label;
             float height = row.kind == Row::Kind::cells ? sizes::cells : sizes::row;
             if (card.is_compact) height = sizes::title;
             if (row.kind == Row::Kind::padding && !element.empty()) height = sizes::row * 0.7F;
@@ -115,7 +136,8 @@ private:
 
     [[nodiscard]] const Card* original_of(const Card& card) const {
         const Object& object = *card.objects.front();
-        const auto copy = std::ranges::find_if(object.writes, [](const analysis::Write& write) { return write->source != 0; });
+        const auto copy =
+            std::ranges::find_if(object.writes, [](const analysis::Write& write) { return write->source != 0; });
         if (copy == object.writes.end() || object.storage() == Storage::argument) return nullptr;
         const Card* original = picture_.card_of(model_.object_at((*copy)->source, copy->time));
         return original != nullptr && original->column == 0 ? original : nullptr;
@@ -149,7 +171,8 @@ private:
     std::map<const Object*, std::set<std::uint64_t>> must_show_;
     std::set<const Object*> labelled_;
     std::set<const Object*> stand_ins_;
-    std::map<std::tuple<trace::Line, std::string, std::uint64_t, trace::TypeId, Storage>, std::vector<std::size_t>> cards_by_kind_;
+    std::map<std::tuple<trace::Line, std::string, std::uint64_t, trace::TypeId, Storage>, std::vector<std::size_t>>
+        cards_by_kind_;
     std::map<std::pair<std::string, std::size_t>, std::size_t> group_index_;
     std::map<std::string, std::size_t> first_depths_;
 };
@@ -179,7 +202,8 @@ Columns::Columns(float width) {
     const float gutter = std::clamp(width * 0.07F, 36.0F, 90.0F);
     const float panel = (width - gutter) / 2;
     panels = {Rect{0, 0, panel, 0}, Rect{panel + gutter, 0, width, 0}};
-    for (std::size_t index = 0; index < 2; ++index) cards[index] = {panels[index].left + left_margin, 0, panels[index].right - lane_margin, 0};
+    for (std::size_t index = 0; index < 2; ++index)
+        cards[index] = {panels[index].left + left_margin, 0, panels[index].right - lane_margin, 0};
     cards[1].right -= scroll_bar;
 }
 

@@ -62,7 +62,9 @@ struct Columns {
     explicit Columns(float width);
     std::array<Rect, 2> panels;  // their heights are not set
     std::array<Rect, 2> cards;
-    [[nodiscard]] Rect rect_of(const Card& card) const { return {cards[card.column].left, card.top, cards[card.column].right, card.top + card.height}; }
+    [[nodiscard]] Rect rect_of(const Card& card) const {
+        return {cards[card.column].left, card.top, cards[card.column].right, card.top + card.height};
+    }
 };
 
 Picture lay_out(const analysis::Analysis& run);
@@ -77,6 +79,7 @@ struct Moment {
 
 Scene draw(const analysis::Analysis& run, const Picture& picture, const Columns& columns, const Moment& moment);
 // The heights between which the step's news lies, if it has any.
-std::optional<std::pair<float, float>> span_of_interest(const analysis::Analysis& run, const Picture& picture, const Moment& moment);
+std::optional<std::pair<float, float>> span_of_interest(const analysis::Analysis& run, const Picture& picture,
+                                                        const Moment& moment);
 
 }  // namespace structlab::viewer

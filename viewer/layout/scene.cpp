@@ -17,7 +17,9 @@ std::size_t offset_of_character(std::string_view text, std::size_t index) {
 
 }  // namespace
 
-float mono_width(std::string_view text, float size) { return static_cast<float>(std::ranges::count_if(text, starts_character)) * size * mono_advance; }
+float mono_width(std::string_view text, float size) {
+    return static_cast<float>(std::ranges::count_if(text, starts_character)) * size * mono_advance;
+}
 
 std::string fit_mono(const std::string& text, float size, float width) {
     const auto length = static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
@@ -25,7 +27,8 @@ std::string fit_mono(const std::string& text, float size, float width) {
     if (length <= room) return text;
     if (room == 0) return {};
     const std::size_t tail = (room - 1) / 2;
-    return text.substr(0, offset_of_character(text, room - 1 - tail)) + "…" + text.substr(offset_of_character(text, length - tail));
+    return text.substr(0, offset_of_character(text, room - 1 - tail)) + "…" +
+           text.substr(offset_of_character(text, length - tail));
 }
 
 }  // namespace structlab::viewer

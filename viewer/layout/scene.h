@@ -25,8 +25,12 @@ struct Rect {
     [[nodiscard]] float height() const { return bottom - top; }
     [[nodiscard]] Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
     [[nodiscard]] Rect inset(float x, float y) const { return {left + x, top + y, right - x, bottom - y}; }
-    [[nodiscard]] bool holds(Point point) const { return point.x >= left && point.x < right && point.y >= top && point.y < bottom; }
-    [[nodiscard]] bool overlaps(const Rect& other) const { return left < other.right && other.left < right && top < other.bottom && other.top < bottom; }
+    [[nodiscard]] bool holds(Point point) const {
+        return point.x >= left && point.x < right && point.y >= top && point.y < bottom;
+    }
+    [[nodiscard]] bool overlaps(const Rect& other) const {
+        return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
+    }
 };
 
 // Colours by meaning; a theme gives each its value.

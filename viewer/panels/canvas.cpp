@@ -111,13 +111,16 @@ void paint(const Box& box, Point origin) {
     if (box.outline != Ink::none) list().AddRect(low, high, colour_of(box.outline), box.rounding, 1.5F);
 }
 
-float width_of(const std::string& text, float size, Face face) { return font_of(face)->CalcTextSizeA(size, FLT_MAX, 0, text.data(), text.data() + text.size()).x; }
+float width_of(const std::string& text, float size, Face face) {
+    return font_of(face)->CalcTextSizeA(size, FLT_MAX, 0, text.data(), text.data() + text.size()).x;
+}
 
 float paint(const Text& text, Point origin) {
     const float width = width_of(text.text, text.size, text.face);
     const float shift = width * static_cast<float>(text.align) / 2;
     const ImVec2 at(std::round(text.at.x + origin.x - shift), std::round(text.at.y + origin.y - text.size / 2));
-    list().AddText(font_of(text.face), text.size, at, colour_of(text.ink), text.text.data(), text.text.data() + text.text.size());
+    list().AddText(font_of(text.face), text.size, at, colour_of(text.ink), text.text.data(),
+                   text.text.data() + text.text.size());
     return width;
 }
 
@@ -127,14 +130,18 @@ void paint(const Scene& scene, Point origin) {
     for (const Text& text : scene.texts) paint(text, origin);
 }
 
-void paint_disc(Point centre, float radius, Ink ink) { list().AddCircleFilled(vector_of(centre), radius, colour_of(ink)); }
+void paint_disc(Point centre, float radius, Ink ink) {
+    list().AddCircleFilled(vector_of(centre), radius, colour_of(ink));
+}
 
 void paint_badge(Point centre, const std::string& label, Ink ink) {
     paint_disc(centre, 9, ink);
     paint(Text{centre, label, Ink::panel, 13, Face::bold, Align::centre});
 }
 
-bool is_hovered(const Rect& rect) { return ImGui::IsWindowHovered() && rect.holds({ImGui::GetMousePos().x, ImGui::GetMousePos().y}); }
+bool is_hovered(const Rect& rect) {
+    return ImGui::IsWindowHovered() && rect.holds({ImGui::GetMousePos().x, ImGui::GetMousePos().y});
+}
 
 bool is_clicked(const Rect& rect, const char* id) {
     ImGui::SetCursorScreenPos({rect.left, rect.top});
@@ -143,13 +150,16 @@ bool is_clicked(const Rect& rect, const char* id) {
     return clicked;
 }
 
-bool is_pressed(ImGuiKey key, bool repeats) { return key != ImGuiKey_None && !ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, repeats); }
+bool is_pressed(ImGuiKey key, bool repeats) {
+    return key != ImGuiKey_None && !ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, repeats);
+}
 
 bool button(const Rect& rect, const std::string& label, bool is_lit, ImGuiKey key) {
     const bool clicked = is_clicked(rect, label.c_str());
     const bool hovered = ImGui::IsItemHovered();
     paint(Box{rect, is_lit ? Ink::button_lit : Ink::button, hovered ? Ink::faint : Ink::none, 6});
-    paint(Text{rect.centre(), label, is_lit || hovered ? Ink::text : Ink::muted, body_size - 1, Face::sans, Align::centre});
+    paint(Text{rect.centre(), label, is_lit || hovered ? Ink::text : Ink::muted, body_size - 1, Face::sans,
+               Align::centre});
     return clicked || is_pressed(key);
 }
 

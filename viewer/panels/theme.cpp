@@ -54,7 +54,9 @@ void use_theme(bool light) {
     style.ItemSpacing = {0, 0};
     style.WindowBorderSize = 0;
     style.ScrollbarSize = 11;
-    const auto set = [&](ImGuiCol part, Ink ink) { style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour_of(ink)); };
+    const auto set = [&](ImGuiCol part, Ink ink) {
+        style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour_of(ink));
+    };
     set(ImGuiCol_WindowBg, Ink::backdrop);
     set(ImGuiCol_PopupBg, Ink::well);
     set(ImGuiCol_Text, Ink::text);

@@ -18,7 +18,8 @@ constexpr float closest_dots = 11;
 
 Ink ink_of_step(const RunView& view, StepIndex index) {
     for (const analysis::Finding& finding : view.run->findings) {
-        if (finding.step == index && finding.time != 0 && finding.severity != analysis::Severity::note) return ink_of(finding);
+        if (finding.step == index && finding.time != 0 && finding.severity != analysis::Severity::note)
+            return ink_of(finding);
     }
     const analysis::StepInfo& step = view.run->model.steps[index];
     if (step->kind == trace::StepKind::statement) return Ink::host;
@@ -30,19 +31,24 @@ void handle_controls(State& state, RunView& view, const Rect& rect) {
     const Rect row{rect.left + 12, rect.top + 14, rect.right, rect.bottom - 14};
     const std::size_t last = view.step_count() - 1;
     const StepIndex before = view.step;
-    if (button({row.left, row.top, row.left + 32, row.bottom}, "←") || is_pressed(ImGuiKey_LeftArrow, true)) view.go_to(view.step - std::min(view.step, 1U));
-    if (button({row.left + 104, row.top, row.left + 136, row.bottom}, "→", view.step == 0) || is_pressed(ImGuiKey_RightArrow, true)) view.go_to(view.step + 1);
+    if (button({row.left, row.top, row.left + 32, row.bottom}, "←") || is_pressed(ImGuiKey_LeftArrow, true))
+        view.go_to(view.step - std::min(view.step, 1U));
+    if (button({row.left + 104, row.top, row.left + 136, row.bottom}, "→", view.step == 0) ||
+        is_pressed(ImGuiKey_RightArrow, true))
+        view.go_to(view.step + 1);
     if (is_pressed(ImGuiKey_Home)) view.go_to(0);
     if (is_pressed(ImGuiKey_End)) view.go_to(last);
     if (is_pressed(ImGuiKey_K)) view.go_to(view.key_step());
     if (view.step != before) state.is_playing = false;
-    if (button({row.left + 36, row.top, row.left + 100, row.bottom}, state.is_playing ? "Pause" : "Play", state.is_playing, ImGuiKey_Space)) {
+    if (button({row.left + 36, row.top, row.left + 100, row.bottom}, state.is_playing ? "Pause" : "Play",
+               state.is_playing, ImGuiKey_Space)) {
         state.is_playing = !state.is_playing;
         if (view.step == last) view.go_to(0);
         last_move = ImGui::GetTime();
     }
     // A caption needs time to be read.
-    if (state.is_playing && ImGui::GetTime() - last_move > seconds_per_step * (view.captions[view.step].empty() ? 1 : 4)) {
+    if (state.is_playing &&
+        ImGui::GetTime() - last_move > seconds_per_step * (view.captions[view.step].empty() ? 1 : 4)) {
         last_move = ImGui::GetTime();
         view.go_to(view.step + 1);
         state.is_playing = view.step != last && (view.finding() == nullptr || view.finding()->step != view.step);
@@ -66,7 +72,12 @@ void draw_timeline(State& state, RunView& view, const Rect& rect) {
         view.go_to(static_cast<std::size_t>(std::max(std::round((ImGui::GetMousePos().x - left) / spacing), 0.0F)));
     }
     paint(Box{{left, y - 1.5F, right, y + 1.5F}, Ink::rule});
-    paint(Text{{rect.right - 14, y}, fmt::format("{} / {}", view.step, last), Ink::muted, label_size, Face::sans, Align::right});
+    paint(Text{{rect.right - 14, y},
+               fmt::format("{} / {}", view.step, last),
+               Ink::muted,
+               label_size,
+               Face::sans,
+               Align::right});
 
     std::vector<StepIndex> marked{view.step};
     for (const analysis::Finding& finding : view.run->findings) marked.push_back(finding.step);
@@ -85,7 +96,8 @@ void draw_timeline(State& state, RunView& view, const Rect& rect) {
         const Rect room{x_of(index) - half, 0, x_of(index) + half, 1};
         if (std::ranges::any_of(taken, [&](const Rect& other) { return other.overlaps(room); })) continue;
         taken.push_back(room);
-        paint(Text{{x_of(index), y + 22}, label, is_current ? Ink::text : Ink::muted, label_size, Face::sans, Align::centre});
+        paint(Text{
+            {x_of(index), y + 22}, label, is_current ? Ink::text : Ink::muted, label_size, Face::sans, Align::centre});
     }
 }
 

@@ -8,7 +8,9 @@ namespace {
 
 using Transfer = Timed<trace::Transfer>;
 
-StepIndex asking_index(const Model& model, StepIndex step) { return static_cast<StepIndex>(&model.asking_step(step) - model.steps.data()); }
+StepIndex asking_index(const Model& model, StepIndex step) {
+    return static_cast<StepIndex>(&model.asking_step(step) - model.steps.data());
+}
 
 CopySide side_at(const Model& model, std::uint64_t address, const Transfer& transfer, bool is_target) {
     const Place place = address != 0 ? model.place_at(address, transfer.time) : Place{};
@@ -28,18 +30,25 @@ std::uint64_t elements_from(const Model& model, const CopySide& side, TypeId ele
     return side.place ? (side.place.object->size() - side.place.offset) / model.type(element).size : 0;
 }
 
-bool is_whole(const CopySide& side) { return side.place && side.place.offset == 0 && side.size == side.place.object->size(); }
+bool is_whole(const CopySide& side) {
+    return side.place && side.place.offset == 0 && side.size == side.place.object->size();
+}
 
 // `cudaMemcpy(&p, ...)` where `p` was meant.
 bool blame_address_of_pointer(const Inquiry& inquiry, Finding& finding, const CopySide& side) {
     const Path path = path_of(inquiry.model, side.place, sizeof(void*));
-    const bool is_pointer = inquiry.model.type(path.type).kind == trace::TypeKind::pointer && side.place.object->is_variable();
-    if ((!is_pointer && !is_opaque(inquiry.model.type(side.place.object->element))) || inquiry.source.statement(finding.symptom).find('&') == std::string::npos) return false;
-    finding.fix = is_pointer ? fmt::format("&{0} is the address of the pointer itself. Pass {0}.", path.text) : fmt::format("&{0} is the address of the container itself. Pass {0}.data().", path.text);
+    const bool is_pointer =
+        inquiry.model.type(path.type).kind == trace::TypeKind::pointer && side.place.object->is_variable();
+    if ((!is_pointer && !is_opaque(inquiry.model.type(side.place.object->element))) ||
+        inquiry.source.statement(finding.symptom).find('&') == std::string::npos)
+        return false;
+    finding.fix = is_pointer ? fmt::format("&{0} is the address of the pointer itself. Pass {0}.", path.text)
+                             : fmt::format("&{0} is the address of the container itself. Pass {0}.data().", path.text);
     return true;
 }
 
-void report_slip(Inquiry& inquiry, const Transfer& transfer, const CopySide& target, const SizeSlip& slip, const std::string& message) {
+void report_slip(Inquiry& inquiry, const Transfer& transfer, const CopySide& target, const SizeSlip& slip,
+                 const std::string& message) {
     Finding& finding = inquiry.add(slip.code, transfer, inquiry.line_of(transfer.step));
     finding.path = path_of(inquiry.model, target.place, transfer->size).text;
     finding.message = message;
@@ -63,9 +72,13 @@ void check_size(Inquiry& inquiry, const Transfer& transfer, const CopySide& targ
     const TypeId at_source = element_at(model, source);
     TypeId element = at_target != 0 ? at_target : at_source;
     if (at_source != 0 && model.type(at_source).size < model.type(element).size) element = at_source;
-    if (element == 0 || !target.place || (transfer->source != 0 && (at_target == 0 || at_source == 0) && holds_pointers(model, target.place.object->element))) return;
+    if (element == 0 || !target.place ||
+        (transfer->source != 0 && (at_target == 0 || at_source == 0) &&
+         holds_pointers(model, target.place.object->element)))
+        return;
     const auto first = leaf_at(model, target.place);
-    const bool moves_a_pointer = first && model.type(first->type).is_address() && transfer->size == sizeof(void*) && model.type(element).is_address();
+    const bool moves_a_pointer = first && model.type(first->type).is_address() && transfer->size == sizeof(void*) &&
+                                 model.type(element).is_address();
     if (moves_a_pointer || (is_whole(target) && model.type(element).size >= model.type(at_target).size)) return;
     const std::uint64_t at_hand = elements_from(model, target, element);
     const std::uint64_t wanted = source.place ? std::min(at_hand, elements_from(model, source, element)) : at_hand;
@@ -74,18 +87,30 @@ void check_size(Inquiry& inquiry, const Transfer& transfer, const CopySide& targ
     const auto slip = find_size_slip(inquiry, asked, transfer->size, element, wanted);
     const std::string name = path_of(model, target.place, model.type(element).size).text;
     if (slip && is_short && slip->code != "wrong-size") {
-        return report_slip(inquiry, transfer, target, *slip, fmt::format("{} {} only {} of the {} bytes of {}", call, transfer->source != 0 ? "copied" : "filled", transfer->size, target.place.object->size() - target.place.offset, title_of(*target.place.object)));
+        return report_slip(
+            inquiry, transfer, target, *slip,
+            fmt::format("{} {} only {} of the {} bytes of {}", call, transfer->source != 0 ? "copied" : "filled",
+                        transfer->size, target.place.object->size() - target.place.offset,
+                        title_of(*target.place.object)));
     }
     const Place next{target.place.object, target.place.offset + model.type(element).size};
-    if (slip && slip->code == "sizeof-pointer" && transfer->size > model.type(element).size && model.type(target.place.object->element).has_fields() && !is_short) {
-        report_slip(inquiry, transfer, target, *slip, fmt::format("{} wrote {} bytes to {}, which has {}, and so overwrote {}", call, transfer->size, name, model.type(element).size, inquiry.name(next)));
+    if (slip && slip->code == "sizeof-pointer" && transfer->size > model.type(element).size &&
+        model.type(target.place.object->element).has_fields() && !is_short) {
+        report_slip(inquiry, transfer, target, *slip,
+                    fmt::format("{} wrote {} bytes to {}, which has {}, and so overwrote {}", call, transfer->size,
+                                name, model.type(element).size, inquiry.name(next)));
         inquiry.found.back().focus = {{}, next, "overwritten"};
         return;
     }
     const Place last{target.place.object, target.place.offset + transfer->size};
     const auto cut = target.place.object->is_mixed ? std::nullopt : leaf_at(model, last);
-    if (is_short && cut && cut->offset < last.offset && cut->offset >= target.place.offset && at_source != 0 && model.type(at_source).size > 1 && model.type(cut->type).kind != trace::TypeKind::overlay) {
-        report_slip(inquiry, transfer, target, {"wrong-size", "one-for-many", inquiry.line_of(transfer.step), asked, fmt::format("copied {}, which ends inside a {}.", counted(transfer->size, "byte"), model.type(cut->type).name), fmt::format("Give the size as count * sizeof({}).", model.type(element).name)},
+    if (is_short && cut && cut->offset < last.offset && cut->offset >= target.place.offset && at_source != 0 &&
+        model.type(at_source).size > 1 && model.type(cut->type).kind != trace::TypeKind::overlay) {
+        report_slip(inquiry, transfer, target,
+                    {"wrong-size", "one-for-many", inquiry.line_of(transfer.step), asked,
+                     fmt::format("copied {}, which ends inside a {}.", counted(transfer->size, "byte"),
+                                 model.type(cut->type).name),
+                     fmt::format("Give the size as count * sizeof({}).", model.type(element).name)},
                     fmt::format("{} stopped in the middle of {}", call, inquiry.name(last)));
     }
 }
@@ -95,27 +120,36 @@ void check_direction(Inquiry& inquiry, const Timed<trace::Call>& call) {
     if (call->failed() || call->direction >= Direction::inferred || call->size == 0) return;
     const Object* target = inquiry.model.object_at(call->target, call.time);
     const Object* source = inquiry.model.object_at(call->source, call.time);
-    const bool names_host_target = call->direction == Direction::host_to_host || call->direction == Direction::device_to_host;
+    const bool names_host_target =
+        call->direction == Direction::host_to_host || call->direction == Direction::device_to_host;
     const bool names_host_source = call->direction <= Direction::host_to_device;
     const Object* misnamed = names_host_target && target != nullptr && target->is_device_only() ? target : nullptr;
     if (misnamed == nullptr && names_host_source && source != nullptr && source->is_device_only()) misnamed = source;
     if (misnamed == nullptr || !inquiry.is_first("direction", inquiry.line_of(call.step))) return;
     Finding& finding = inquiry.add("wrong-direction", call, inquiry.line_of(call.step));
-    const auto side = [](const Object* object) { return object != nullptr && object->is_device_only() ? "Device" : "Host"; };
+    const auto side = [](const Object* object) {
+        return object != nullptr && object->is_device_only() ? "Device" : "Host";
+    };
     finding.severity = Severity::warning;
     finding.path = misnamed->handle;
-    finding.message = fmt::format("{} names its {} as host memory, but {} is on the device", call->name, misnamed == target ? "destination" : "source", title_of(*misnamed));
-    finding.fix = fmt::format("Write cudaMemcpy{}To{}, or check the order of the arguments: the destination comes first.", side(source), side(target));
-    finding.on_hardware = "An H100 forgives this one and copies anyway, but the runtime's documentation calls it undefined.";
+    finding.message = fmt::format("{} names its {} as host memory, but {} is on the device", call->name,
+                                  misnamed == target ? "destination" : "source", title_of(*misnamed));
+    finding.fix =
+        fmt::format("Write cudaMemcpy{}To{}, or check the order of the arguments: the destination comes first.",
+                    side(source), side(target));
+    finding.on_hardware =
+        "An H100 forgives this one and copies anyway, but the runtime's documentation calls it undefined.";
     finding.focus.target = {misnamed, 0};
     if (call->symbol != 0 && target != nullptr && inquiry.model.type(target->element).is_address()) {
         finding.severity = Severity::error;
         finding.lesson = "symbol-not-address";
-        finding.fix = fmt::format("To store the pointer itself in {}, pass its address: &{}.", target->handle, misnamed->handle);
+        finding.fix =
+            fmt::format("To store the pointer itself in {}, pass its address: &{}.", target->handle, misnamed->handle);
         finding.subjects = {target};
     }
     inquiry.tell_allocation(finding, *misnamed);
-    inquiry.tell(finding, finding.symptom, call.step, fmt::format("copied {} with the wrong cudaMemcpyKind.", counted(call->size, "byte")));
+    inquiry.tell(finding, finding.symptom, call.step,
+                 fmt::format("copied {} with the wrong cudaMemcpyKind.", counted(call->size, "byte")));
 }
 
 }  // namespace
@@ -130,15 +164,23 @@ void explain_copy_overrun(const Inquiry& inquiry, Finding& finding, const CopySi
     finding.subjects = {&object};
     if (other.place && other.is_target) finding.subjects.insert(other.place.object);
     finding.focus = {{}, {&object, object.size()}, "past the end"};
-    finding.message = fmt::format("{} would {} {} {}{}, which has {}", inquiry.call_name(finding.step), side.is_target ? "write" : "read", counted(side.size, "byte"),
-                                  offset != 0 ? fmt::format("at byte {} of ", offset) : side.is_target ? "to " : "from ", title_of(object), object.size());
+    finding.message = fmt::format("{} would {} {} {}{}, which has {}", inquiry.call_name(finding.step),
+                                  side.is_target ? "write" : "read", counted(side.size, "byte"),
+                                  offset != 0      ? fmt::format("at byte {} of ", offset)
+                                  : side.is_target ? "to "
+                                                   : "from ",
+                                  title_of(object), object.size());
     finding.fix = "Make the size of the copy agree with both of its ends.";
     const TypeId element = element_at(model, {{&object, object.first}, 0, false});
-    const auto slip = element != 0 ? find_size_slip(inquiry, asked, side.size, element, elements_from(model, {{&object, 0}, 0, false}, element)) : std::nullopt;
+    const auto slip = element != 0 ? find_size_slip(inquiry, asked, side.size, element,
+                                                    elements_from(model, {{&object, 0}, 0, false}, element))
+                                   : std::nullopt;
     const std::uint64_t element_size = model.type(element).size;
     if (blame_address_of_pointer(inquiry, finding, side)) {
         inquiry.tell_allocation(finding, object);
-    } else if (offset != 0 && element_size > 1 && side.size <= object.size() && side.place.offset % (element_size * element_size) == 0 && side.place.offset / element_size < object.size() &&
+    } else if (offset != 0 && element_size > 1 && side.size <= object.size() &&
+               side.place.offset % (element_size * element_size) == 0 &&
+               side.place.offset / element_size < object.size() &&
                sizeof_operands(inquiry.source.statement(finding.symptom)).size() > 1) {
         finding.lesson = "field-offset";
         finding.fix = "Adding n to a pointer moves it n elements, not n bytes. Leave sizeof out of the offset.";
@@ -150,7 +192,8 @@ void explain_copy_overrun(const Inquiry& inquiry, Finding& finding, const CopySi
         if (slip) {
             blame(inquiry, finding, *slip);
         } else {
-            if (offset == 0 && is_whole(other) && !object.is_variable() && object.birth->at) finding.cause = object.birth->at;
+            if (offset == 0 && is_whole(other) && !object.is_variable() && object.birth->at)
+                finding.cause = object.birth->at;
             inquiry.tell_allocation(finding, object);
         }
     }
@@ -163,13 +206,18 @@ void find_copy_mistakes(Inquiry& inquiry) {
         const CopySide source = side_at(model, transfer->source, transfer, false);
         const trace::Call* call = model.asking_step(transfer.step).call;
         const bool overruns = target.overruns() || source.overruns();
-        if (!inquiry.is_first(overruns ? "copy overrun" : "copy size", inquiry.line_of(transfer.step), overruns ? 0 : std::min<std::uint64_t>(transfer->size, 64))) continue;
+        if (!inquiry.is_first(overruns ? "copy overrun" : "copy size", inquiry.line_of(transfer.step),
+                              overruns ? 0 : std::min<std::uint64_t>(transfer->size, 64)))
+            continue;
         if (overruns) {
             Finding& finding = inquiry.add("", transfer, inquiry.line_of(transfer.step));
-            explain_copy_overrun(inquiry, finding, target.overruns() ? target : source, target.overruns() ? source : target);
+            explain_copy_overrun(inquiry, finding, target.overruns() ? target : source,
+                                 target.overruns() ? source : target);
             finding.message.replace(finding.message.find(" would "), 7, " was told to ");
             finding.on_hardware = "The runtime cannot see the size of ordinary host memory, so it gives no error.";
-            inquiry.tell(finding, finding.symptom, transfer.step, fmt::format("{} {}, running on past its end.", transfer->source != 0 ? "copied" : "filled", counted(transfer->size, "byte")));
+            inquiry.tell(finding, finding.symptom, transfer.step,
+                         fmt::format("{} {}, running on past its end.", transfer->source != 0 ? "copied" : "filled",
+                                     counted(transfer->size, "byte")));
         } else if (call == nullptr || !call->is_pitched) {
             check_size(inquiry, transfer, target, source);
         }

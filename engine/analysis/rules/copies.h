@@ -9,7 +9,9 @@ struct CopySide {
     Place place;
     std::uint64_t size = 0;
     bool is_target = false;
-    [[nodiscard]] bool overruns() const { return place && (place.offset > place.object->size() || size > place.object->size() - place.offset); }
+    [[nodiscard]] bool overruns() const {
+        return place && (place.offset > place.object->size() || size > place.object->size() - place.offset);
+    }
 };
 
 // Fills in the finding, whose symptom and step are set. `side` is the one that does not fit.

@@ -16,11 +16,19 @@ struct Wording {
 };
 
 constexpr auto wordings = std::to_array<Wording>({
-    {FaultKind::assertion, "assertion-failed", "An assertion failed in the kernel", "failed", "Find out why the condition does not hold."},
-    {FaultKind::trap, "kernel-trap", "The kernel executed a trap", "trapped", "Find out why the kernel reaches this line. A pure virtual call also ends here."},
-    {FaultKind::read_only, "write-to-constant", "The kernel wrote to memory that kernels may only read", "wrote there", "Only the host can change __constant__ memory. Use __device__ for data that kernels write."},
-    {FaultKind::stack_overflow, "stack-overflow", "The calls went too deep, or their variables were too large, for the stack", "ran out of stack", "Check that the recursion ends, and keep large arrays off the stack."},
-    {FaultKind::deadlock, "barrier-deadlock", "Threads wait here for others that can never arrive, so a real GPU would hang", "waits for ever", "Every thread that a barrier or a warp operation names must reach it, or have exited. Move it out of the branch, or narrow its mask."},
+    {FaultKind::assertion, "assertion-failed", "An assertion failed in the kernel", "failed",
+     "Find out why the condition does not hold."},
+    {FaultKind::trap, "kernel-trap", "The kernel executed a trap", "trapped",
+     "Find out why the kernel reaches this line. A pure virtual call also ends here."},
+    {FaultKind::read_only, "write-to-constant", "The kernel wrote to memory that kernels may only read", "wrote there",
+     "Only the host can change __constant__ memory. Use __device__ for data that kernels write."},
+    {FaultKind::stack_overflow, "stack-overflow",
+     "The calls went too deep, or their variables were too large, for the stack", "ran out of stack",
+     "Check that the recursion ends, and keep large arrays off the stack."},
+    {FaultKind::deadlock, "barrier-deadlock",
+     "Threads wait here for others that can never arrive, so a real GPU would hang", "waits for ever",
+     "Every thread that a barrier or a warp operation names must reach it, or have exited. Move it out of the branch, "
+     "or narrow its mask."},
 });
 
 void explain_fault(Inquiry& inquiry, const Timed<trace::Fault>& fault) {
@@ -38,7 +46,8 @@ void explain_fault(Inquiry& inquiry, const Timed<trace::Fault>& fault) {
     finding.message = wording->message + (fault->kind == FaultKind::assertion ? ": " + fault->detail : "");
     finding.fix = wording->fix;
     finding.follows_any_error = true;
-    if (fault->by_host) return inquiry.tell(finding, finding.symptom, fault.step, wording->predicate + std::string("."));
+    if (fault->by_host)
+        return inquiry.tell(finding, finding.symptom, fault.step, wording->predicate + std::string("."));
     tell_kernel_fault(inquiry, finding, fault, wording->predicate);
 }
 
@@ -48,18 +57,25 @@ void find_endings(Inquiry& inquiry) {
     const Model& model = inquiry.model;
     for (const auto& fault : model.faults) explain_fault(inquiry, fault);
     if (model.detail_ends != never) {
-        Finding& finding = inquiry.add("trace-summarised", Timed<int>{nullptr, model.detail_ends, model.step_at(model.detail_ends)}, inquiry.line_of(model.step_at(model.detail_ends)));
+        Finding& finding =
+            inquiry.add("trace-summarised", Timed<int>{nullptr, model.detail_ends, model.step_at(model.detail_ends)},
+                        inquiry.line_of(model.step_at(model.detail_ends)));
         finding.severity = Severity::note;
-        finding.message = "The trace reached its size limit here. Later accesses and calls were still checked, but the picture stops, and leaks and races are not looked for";
+        finding.message =
+            "The trace reached its size limit here. Later accesses and calls were still checked, but the picture "
+            "stops, and leaks and races are not looked for";
         finding.fix = "Raise --trace-limit to keep more.";
     }
     if (model.trace.cut_off) {
         Finding& finding = inquiry.add("limit", Timed<int>{nullptr, never, model.step_at(never)}, {});
-        finding.message = fmt::format("This trace file is cut off; its first {} are shown", counted(model.steps.size(), "step"));
+        finding.message =
+            fmt::format("This trace file is cut off; its first {} are shown", counted(model.steps.size(), "step"));
         finding.fix = "Copy or save the trace again.";
     }
     if (model.end.event == nullptr || model.end->kind == EndKind::exited) return;
-    const bool is_explained = std::ranges::any_of(inquiry.found, [&](const Finding& finding) { return finding.symptom == model.end->at && finding.step + 1 >= model.end.step; });
+    const bool is_explained = std::ranges::any_of(inquiry.found, [&](const Finding& finding) {
+        return finding.symptom == model.end->at && finding.step + 1 >= model.end.step;
+    });
     if (model.end->kind == EndKind::signal && is_explained) return;
     Finding& finding = inquiry.add("crash", model.end, model.end->at);
     if (model.end->kind == EndKind::signal) {

@@ -7,14 +7,21 @@ namespace {
 
 using trace::FaultKind;
 
-void explain_allocation_into_device(const Inquiry& inquiry, Finding& finding, const Timed<trace::Fault>& fault, Place field) {
+void explain_allocation_into_device(const Inquiry& inquiry, Finding& finding, const Timed<trace::Fault>& fault,
+                                    Place field) {
     finding.code = "malloc-into-device-field";
     finding.lesson = "malloc-into-device-field";
     finding.path = inquiry.name(field);
-    finding.message = fmt::format("{} was told to store its result in {}, which is in device memory", fault->detail, finding.path);
-    finding.fix = fmt::format("Allocate into a host variable, then copy that pointer into the field: cudaMemcpy(&{}, &pointer, sizeof pointer, cudaMemcpyHostToDevice).", finding.path);
+    finding.message =
+        fmt::format("{} was told to store its result in {}, which is in device memory", fault->detail, finding.path);
+    finding.fix = fmt::format(
+        "Allocate into a host variable, then copy that pointer into the field: cudaMemcpy(&{}, &pointer, sizeof "
+        "pointer, cudaMemcpyHostToDevice).",
+        finding.path);
     inquiry.tell_allocation(finding, *field.object);
-    inquiry.tell(finding, finding.symptom, fault.step, fmt::format("passed the address of {0}. {1} runs on the host, and crashed writing there.", finding.path, fault->detail));
+    inquiry.tell(finding, finding.symptom, fault.step,
+                 fmt::format("passed the address of {0}. {1} runs on the host, and crashed writing there.",
+                             finding.path, fault->detail));
 }
 
 void explain_device_access(const Inquiry& inquiry, Finding& finding, const Timed<trace::Fault>& fault) {
@@ -26,35 +33,48 @@ void explain_device_access(const Inquiry& inquiry, Finding& finding, const Timed
     const bool allocates = fault->detail.starts_with("cudaMalloc") || fault->detail == "cudaHostAlloc";
     if (target && allocates) return explain_allocation_into_device(inquiry, finding, fault, target);
     finding.lesson = "device-pointer-on-host";
-    finding.fix = "The host may hold a device pointer, but not follow it. Move the data with cudaMemcpy, or allocate it with cudaMallocManaged.";
+    finding.fix =
+        "The host may hold a device pointer, but not follow it. Move the data with cudaMemcpy, or allocate it with "
+        "cudaMallocManaged.";
     const char* verb = fault->is_write ? "wrote" : "read";
     finding.message = fmt::format("The host {} device memory", verb);
-    if (target) finding.message = fmt::format("The host {} {}, which is in device memory", verb, finding.path = inquiry.name(target));
+    if (target)
+        finding.message =
+            fmt::format("The host {} {}, which is in device memory", verb, finding.path = inquiry.name(target));
     if (pointer) {
         const History history = history_of(inquiry, pointer, fault.time);
         tell_history(inquiry, finding, history, "a device address");
         if (blame_copy_back(inquiry, finding, history)) {
             finding.path = inquiry.name(pointer);
-            finding.message = fmt::format("The host followed {}, which a copy from the device had replaced with a device address", finding.path);
+            finding.message = fmt::format(
+                "The host followed {}, which a copy from the device had replaced with a device address", finding.path);
         }
     }
-    inquiry.tell(finding, finding.symptom, fault.step, fmt::format("{} through it on the host, and the program crashed.", verb));
+    inquiry.tell(finding, finding.symptom, fault.step,
+                 fmt::format("{} through it on the host, and the program crashed.", verb));
 }
 
 void find_shadow_accesses(Inquiry& inquiry) {
     for (const auto& touch : inquiry.model.touches) {
         const Object& shadow = *inquiry.model.object(touch->object);
-        if (!touch->by_host || shadow.stands_for == nullptr || !inquiry.is_first("shadow", touch->at, touch->object)) continue;
+        if (!touch->by_host || shadow.stands_for == nullptr || !inquiry.is_first("shadow", touch->at, touch->object))
+            continue;
         Finding& finding = inquiry.add("device-variable-on-host", touch, touch->at);
         finding.lesson = "device-variable-on-host";
         finding.path = inquiry.name({&shadow, touch->low});
-        finding.message = fmt::format("The host {} {}, but reached only its own stand-in for the device's variable", touch->is_write ? "wrote" : "read", finding.path);
-        finding.fix = touch->is_write ? fmt::format("Use cudaMemcpyToSymbol({}, &value, size).", shadow.handle) : fmt::format("Use cudaMemcpyFromSymbol(&value, {}, size).", shadow.handle);
+        finding.message = fmt::format("The host {} {}, but reached only its own stand-in for the device's variable",
+                                      touch->is_write ? "wrote" : "read", finding.path);
+        finding.fix = touch->is_write ? fmt::format("Use cudaMemcpyToSymbol({}, &value, size).", shadow.handle)
+                                      : fmt::format("Use cudaMemcpyFromSymbol(&value, {}, size).", shadow.handle);
         finding.on_hardware = "On a real GPU this gives no error, only wrong values.";
         finding.subjects = {&shadow, shadow.stands_for};
         finding.focus.target = {&shadow, touch->low};
-        inquiry.tell(finding, shadow.birth->at, 0, fmt::format("declared {} in device memory. The host has a stand-in with the same name.", shadow.handle));
-        inquiry.tell(finding, touch->at, touch.step, touch->is_write ? "wrote to the stand-in. No kernel will see that." : "read the stand-in, which no kernel ever changes.");
+        inquiry.tell(
+            finding, shadow.birth->at, 0,
+            fmt::format("declared {} in device memory. The host has a stand-in with the same name.", shadow.handle));
+        inquiry.tell(finding, touch->at, touch.step,
+                     touch->is_write ? "wrote to the stand-in. No kernel will see that."
+                                     : "read the stand-in, which no kernel ever changes.");
     }
 }
 
@@ -64,13 +84,17 @@ bool blame_copy_back(const Inquiry& inquiry, Finding& finding, const History& hi
     const Model& model = inquiry.model;
     for (std::size_t index = 1; index < history.size(); ++index) {
         const Link& link = history[index];
-        if (!link.is(trace::Writer::copy) || link.place.object->is_device_only() || !history[index - 1].place.object->is_device_only()) continue;
+        if (!link.is(trace::Writer::copy) || link.place.object->is_device_only() ||
+            !history[index - 1].place.object->is_device_only())
+            continue;
         const Value before = model.read(link.place, sizeof(void*), link.write->time);
         const bool was_hosts = before.is_known() && model.lead_of(before.bits, link.write->time) == Lead::host;
         if (!was_hosts) continue;
         finding.cause = link.at;
         finding.lesson = "copy-back";
-        finding.fix = "Copy the struct back into a separate staging struct, or copy only its plain members. Then copy the array into the host's own.";
+        finding.fix =
+            "Copy the struct back into a separate staging struct, or copy only its plain members. Then copy the array "
+            "into the host's own.";
         if (const Object* lost = model.object_at(before.bits, link.write->time)) finding.subjects.insert(lost);
         return true;
     }
@@ -83,12 +107,15 @@ void find_host_pointer_mistakes(Inquiry& inquiry) {
     for (const auto& fault : model.faults) {
         if (!fault->by_host || fault->kind != FaultKind::unmapped) continue;
         const Object* object = model.object_at(fault->address, fault.time);
-        if (object != nullptr && !object->is_alive(fault.time) && !object->is_device_only()) continue;  // a use after free
+        if (object != nullptr && !object->is_alive(fault.time) && !object->is_device_only())
+            continue;  // a use after free
         const Lead lead = model.lead_of(fault->address, fault.time);
         const Line at = inquiry.line_of(fault);
         if (lead == Lead::device || lead == Lead::device_code) {
             explain_device_access(inquiry, inquiry.add("device-pointer-on-host", fault, at), fault);
-        } else if (const Place pointer = lead == Lead::null || lead == Lead::unset ? host_pointer_behind(inquiry, fault->address, at, fault.time) : Place{}) {
+        } else if (const Place pointer = lead == Lead::null || lead == Lead::unset
+                                             ? host_pointer_behind(inquiry, fault->address, at, fault.time)
+                                             : Place{}) {
             Finding& finding = inquiry.add("unset-pointer", fault, at);
             explain_unset_pointer(inquiry, finding, pointer, fault->detail.empty() ? "The host" : fault->detail);
             inquiry.tell(finding, at, fault.step, "used it, and the program crashed.");

@@ -22,7 +22,8 @@ struct Case {
     [[nodiscard]] bool is_argument() const { return holder().storage() == Storage::argument; }
     [[nodiscard]] std::string target_words() const {
         if (target == nullptr) return "a host address";
-        return target->is_variable() ? "the address of the host's " + target->handle : "the address of a " + kind_of(model, *target);
+        return target->is_variable() ? "the address of the host's " + target->handle
+                                     : "the address of a " + kind_of(model, *target);
     }
 
     // How many pointers lie between the kernel's arguments or symbols and this one.
@@ -37,23 +38,35 @@ struct Case {
         finding.code = "host-vtable-in-kernel";
         finding.lesson = "virtual-functions";
         finding.path = path.text;
-        finding.message = fmt::format("The kernel called a virtual function of {}, which was constructed on the host", path.text);
-        finding.fix = "Construct the object in device code, with new or placement new in a kernel, or pass plain data and choose by a tag.";
+        finding.message =
+            fmt::format("The kernel called a virtual function of {}, which was constructed on the host", path.text);
+        finding.fix =
+            "Construct the object in device code, with new or placement new in a kernel, or pass plain data and choose "
+            "by a tag.";
         // The constructor's own lines stored the pointer; the line to change is the one that ran the constructor.
         const Link& origin = history.front();
         const trace::Step& step = *model.steps[origin.step].step;
-        const bool in_constructor = !step.callers.empty() && origin.place.object->birth->origin != step.function && model.type(origin.place.object->element).has_fields();
+        const bool in_constructor = !step.callers.empty() && origin.place.object->birth->origin != step.function &&
+                                    model.type(origin.place.object->element).has_fields();
         const Line built = in_constructor ? step.callers.front() : origin.at;
-        inquiry.tell(finding, built, origin.step, fmt::format("constructed {} on the host, so its hidden vtable pointer leads to the host's functions.", path_of(model, origin.place).text));
+        inquiry.tell(
+            finding, built, origin.step,
+            fmt::format("constructed {} on the host, so its hidden vtable pointer leads to the host's functions.",
+                        path_of(model, origin.place).text));
         if (crossing == &origin) finding.cause = built;
-        if (crossing != nullptr && crossing != &origin) inquiry.tell(finding, crossing->at, crossing->step, "copied its bytes to the device, that pointer among them.");
+        if (crossing != nullptr && crossing != &origin)
+            inquiry.tell(finding, crossing->at, crossing->step,
+                         "copied its bytes to the device, that pointer among them.");
     }
 
     void function_pointer() const {
         finding.code = "host-function-in-kernel";
         finding.lesson = "virtual-functions";
-        finding.message = fmt::format("The kernel called {}, which holds the address of a function as the host sees it", finding.path);
-        finding.fix = "Take the address in device code: keep it in a __device__ variable, and fetch that with cudaMemcpyFromSymbol. A functor avoids the problem.";
+        finding.message = fmt::format("The kernel called {}, which holds the address of a function as the host sees it",
+                                      finding.path);
+        finding.fix =
+            "Take the address in device code: keep it in a __device__ variable, and fetch that with "
+            "cudaMemcpyFromSymbol. A functor avoids the problem.";
         finding.cause = history.front().at;
         tell_history(inquiry, finding, history, "a function's host address");
     }
@@ -61,8 +74,11 @@ struct Case {
     void shadow() const {
         finding.code = "symbol-as-address";
         finding.lesson = "symbol-not-address";
-        finding.message = fmt::format("The kernel was given the host's address for {}, which is not where the device keeps it", target->handle);
-        finding.fix = fmt::format("Use {0} by name inside the kernel, or get its device address with cudaGetSymbolAddress(&pointer, {0}).", target->handle);
+        finding.message = fmt::format(
+            "The kernel was given the host's address for {}, which is not where the device keeps it", target->handle);
+        finding.fix = fmt::format(
+            "Use {0} by name inside the kernel, or get its device address with cudaGetSymbolAddress(&pointer, {0}).",
+            target->handle);
         finding.cause = history.front().at;
         tell_history(inquiry, finding, history, "the address of the host's stand-in for " + target->handle);
     }
@@ -70,9 +86,11 @@ struct Case {
     void reference_parameter() const {
         finding.lesson = "pass-by-value";
         finding.cause = holder().birth->at;
-        finding.message = fmt::format("The kernel takes {} by reference, so it was handed a host address", finding.path);
+        finding.message =
+            fmt::format("The kernel takes {} by reference, so it was handed a host address", finding.path);
         finding.fix = fmt::format("Take {} by value: a launch copies its arguments to the device.", finding.path);
-        inquiry.tell(finding, holder().birth->at, holder().born_step, fmt::format("declares {} as a reference, which is an address.", finding.path));
+        inquiry.tell(finding, holder().birth->at, holder().born_step,
+                     fmt::format("declares {} as a reference, which is an address.", finding.path));
         tell_history(inquiry, finding, history, target_words());
     }
 
@@ -83,21 +101,30 @@ struct Case {
         finding.cause = lambda ? lambda : inquiry.line_of(fault);
         finding.message = "The lambda captured `this`, a host address, rather than the members that it uses";
         finding.fix = "Copy the members into local variables before the lambda, or capture [*this].";
-        inquiry.tell(finding, finding.cause, holder().born_step, fmt::format("uses a member inside a lambda, which captures `this`: {}.", target_words()));
+        inquiry.tell(finding, finding.cause, holder().born_step,
+                     fmt::format("uses a member inside a lambda, which captures `this`: {}.", target_words()));
     }
 
     void choose_lesson() const {
         const std::string size = target != nullptr ? "the " + kind_of(model, *target) : "the data";
-        finding.fix = fmt::format("Copy {} to device memory of its own, and put that address in a staging copy of the struct before you copy the struct.", size);
+        finding.fix = fmt::format(
+            "Copy {} to device memory of its own, and put that address in a staging copy of the struct before you copy "
+            "the struct.",
+            size);
         finding.lesson = "shallow-copy";
         if (path.container != nullptr) {
             finding.lesson = "std-containers";
-            finding.fix = fmt::format("A {} keeps its elements in host memory. Copy them to the device, and give the kernel a pointer and a count.", path.container->name);
+            finding.fix = fmt::format(
+                "A {} keeps its elements in host memory. Copy them to the device, and give the kernel a pointer and a "
+                "count.",
+                path.container->name);
         } else if (is_argument() && path.field == nullptr) {
             finding.lesson = "host-pointer-in-kernel";
-            finding.fix = fmt::format("Allocate device memory with cudaMalloc, copy {} there, and pass that pointer.", size);
+            finding.fix =
+                fmt::format("Allocate device memory with cudaMalloc, copy {} there, and pass that pointer.", size);
         } else if (is_argument()) {
-            finding.fix = fmt::format("Copy {} to device memory, and put that address in the struct that you pass.", size);
+            finding.fix =
+                fmt::format("Copy {} to device memory, and put that address in the struct that you pass.", size);
         } else if (holder().storage() == Storage::managed) {
             finding.lesson = "managed-member";
             finding.fix = "Only the struct itself is managed. Allocate what it points to with cudaMallocManaged too.";
@@ -106,12 +133,17 @@ struct Case {
             finding.fix = "Keep the objects themselves in constant memory, or fill it with pointers from cudaMalloc.";
         } else if (path.field == nullptr) {
             finding.lesson = "pointer-to-pointer";
-            finding.fix = "Give each row device memory of its own, and copy a table of those addresses. One flat array is simpler still.";
+            finding.fix =
+                "Give each row device memory of its own, and copy a table of those addresses. One flat array is "
+                "simpler still.";
         } else if (model.type(model.type(path.type).target).name == model.type(holder().element).name) {
             finding.lesson = "linked-list";
         } else if (depth() > 1) {
             finding.lesson = "nested-structs";
-            finding.fix = fmt::format("Every level needs its own copy. Copy {} to the device first, and put that address in a staging copy of the level above.", size);
+            finding.fix = fmt::format(
+                "Every level needs its own copy. Copy {} to the device first, and put that address in a staging copy "
+                "of the level above.",
+                size);
         } else if (model.element_count(holder()) > 1) {
             finding.lesson = "array-of-structs";
         }
@@ -119,14 +151,19 @@ struct Case {
 
     void host_data() const {
         const bool is_plain_argument = is_argument() && path.field == nullptr;
-        finding.message = is_plain_argument ? fmt::format("The kernel followed {}, which is a host address", finding.path)
-                                            : fmt::format("The kernel followed {}, which still holds a host address", finding.path);
-        if (path.container != nullptr) finding.message = fmt::format("The kernel reached into {}, whose elements are in host memory", finding.path);
+        finding.message = is_plain_argument
+                              ? fmt::format("The kernel followed {}, which is a host address", finding.path)
+                              : fmt::format("The kernel followed {}, which still holds a host address", finding.path);
+        if (path.container != nullptr)
+            finding.message =
+                fmt::format("The kernel reached into {}, whose elements are in host memory", finding.path);
         choose_lesson();
         tell_history(inquiry, finding, history, target_words());
         const auto copy = std::ranges::find(finding.story, crossing != nullptr ? crossing->step : 0, &Beat::step);
-        if (copy != finding.story.end() && copy != finding.story.begin() && !is_argument() && crossing->is(trace::Writer::copy)) {
-            copy->text = copy->text.substr(0, copy->text.rfind(", so ")) + ": the address came along, and what it points to did not.";
+        if (copy != finding.story.end() && copy != finding.story.begin() && !is_argument() &&
+            crossing->is(trace::Writer::copy)) {
+            copy->text = copy->text.substr(0, copy->text.rfind(", so ")) +
+                         ": the address came along, and what it points to did not.";
         }
     }
 
@@ -137,7 +174,8 @@ struct Case {
         if (fault->kind == FaultKind::bad_call) return function_pointer();
         if (target != nullptr && target->stands_for != nullptr) return shadow();
         if (is_argument() && model.type(holder().element).kind == TypeKind::reference) return reference_parameter();
-        if (is_lambda && path.field != nullptr && (path.field->name.empty() || path.field->name.ends_with("this"))) return captured_this();
+        if (is_lambda && path.field != nullptr && (path.field->name.empty() || path.field->name.ends_with("this")))
+            return captured_this();
         host_data();
     }
 };
@@ -161,7 +199,9 @@ void explain_garbage(const Inquiry& inquiry, Finding& finding, Place pointer) {
     tell_history(inquiry, finding, history, was_data ? "a number" : "that value");
     if (!was_data) return;
     finding.lesson = "pointer-to-pointer";
-    finding.fix = "The bytes there are data, not addresses. A two-dimensional array is one flat block: pass it as a flat pointer, or build a table of device pointers.";
+    finding.fix =
+        "The bytes there are data, not addresses. A two-dimensional array is one flat block: pass it as a flat "
+        "pointer, or build a table of device pointers.";
 }
 
 }  // namespace
@@ -186,9 +226,18 @@ void find_kernel_pointer_mistakes(Inquiry& inquiry) {
             finding.cause = model.asking_step(fault.step)->at;
             finding.fix = "Everything that a kernel reads must be in device, managed or pinned memory.";
             finding.focus.target = model.place_at(fault->address, fault.time);
-            if (finding.focus.target) finding.message += ", that of " + (finding.path = inquiry.name(finding.focus.target));
+            if (finding.focus.target)
+                finding.message += ", that of " + (finding.path = inquiry.name(finding.focus.target));
         } else {
-            Case known{inquiry, model, finding, fault, pointer, path_of(model, pointer), history_of(inquiry, pointer, fault.time), nullptr, model.object_at(address, fault.time)};
+            Case known{inquiry,
+                       model,
+                       finding,
+                       fault,
+                       pointer,
+                       path_of(model, pointer),
+                       history_of(inquiry, pointer, fault.time),
+                       nullptr,
+                       model.object_at(address, fault.time)};
             known.crossing = crossing_to_device(known.history);
             finding.path = known.path.text;
             finding.focus = {pointer, model.place_at(fault->address, fault.time), "a kernel cannot follow this"};

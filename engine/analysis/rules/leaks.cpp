@@ -25,7 +25,8 @@ Reach reachable_at(const Model& model, Time time) {
         const Object& object = *open.back();
         open.pop_back();
         const trace::Type& element = model.type(innermost_element(model, object.element));
-        const bool may_hold_pointers = element.size == 0 || holds_pointers(model, object.element) || (element.size == 8 && element.kind != trace::TypeKind::real);
+        const bool may_hold_pointers = element.size == 0 || holds_pointers(model, object.element) ||
+                                       (element.size == 8 && element.kind != trace::TypeKind::real);
         if (!may_hold_pointers && !element.has_fields()) continue;
         if (may_hold_pointers && object.size() > trace::captured_bytes) reach.is_certain = false;
         for (std::uint64_t offset = 0; offset + 8 <= std::min(object.size(), trace::captured_bytes); offset += 8) {
@@ -42,7 +43,8 @@ void explain_loss(const Inquiry& inquiry, Finding& finding, const Object& object
     finding.follows_any_error = true;
     const Holding* last = nullptr;
     for (const Holding* holding : object.holders) {
-        if (holding->place.object->storage() != Storage::argument && (last == nullptr || holding->until >= last->until)) last = holding;
+        if (holding->place.object->storage() != Storage::argument && (last == nullptr || holding->until >= last->until))
+            last = holding;
     }
     if (last == nullptr) return;
     if (last->until == never) {  // what holds it is lost too
@@ -58,13 +60,17 @@ void explain_loss(const Inquiry& inquiry, Finding& finding, const Object& object
         finding.fix = fmt::format("Free {} before you store something else in it.", name);
         inquiry.tell(finding, finding.cause, finding.step, fmt::format("overwrote {}, the only pointer to it.", name));
     } else if (holder.is_variable()) {
-        finding.fix = fmt::format("Free it before {} goes out of scope, or keep the pointer somewhere that lasts.", holder.handle);
-        inquiry.tell(finding, holder.birth->at, finding.step, fmt::format("declared {}, the last pointer to it, which ended with its scope in {}.", name, holder.birth->origin));
+        finding.fix = fmt::format("Free it before {} goes out of scope, or keep the pointer somewhere that lasts.",
+                                  holder.handle);
+        inquiry.tell(finding, holder.birth->at, finding.step,
+                     fmt::format("declared {}, the last pointer to it, which ended with its scope in {}.", name,
+                                 holder.birth->origin));
     } else {
         finding.cause = finding.symptom = inquiry.death_line(holder);
         finding.lesson = "free-inside-out";
         finding.fix = "Free from the inside out: what a struct points to first, and the struct last.";
-        inquiry.tell(finding, finding.cause, finding.step, fmt::format("freed {}, and with it {}, the only pointer to this.", title_of(holder), name));
+        inquiry.tell(finding, finding.cause, finding.step,
+                     fmt::format("freed {}, and with it {}, the only pointer to this.", title_of(holder), name));
     }
 }
 
@@ -74,12 +80,17 @@ void find_leaks(Inquiry& inquiry) {
     const Model& model = inquiry.model;
     // After a kernel has crashed, nothing can be freed.
     const bool device_failed = std::ranges::any_of(model.faults, [](const auto& fault) { return fault->fatal; });
-    if (model.end.event == nullptr || model.end->kind != trace::EndKind::exited || model.detail_ends != never || device_failed || model.gpu != nullptr) return;
-    const auto returned = std::ranges::find(model.steps, trace::StepKind::main_returns, [](const StepInfo& step) { return step->kind; });
+    if (model.end.event == nullptr || model.end->kind != trace::EndKind::exited || model.detail_ends != never ||
+        device_failed || model.gpu != nullptr)
+        return;
+    const auto returned =
+        std::ranges::find(model.steps, trace::StepKind::main_returns, [](const StepInfo& step) { return step->kind; });
     const Time time = returned != model.steps.end() ? returned->end : model.end.time;
     std::optional<Reach> reach;
     for (const Object& object : model.objects) {
-        if (object.is_variable() || object.is_host_only() || object.death.event != nullptr || object.birth->by_library || object.born >= time) continue;
+        if (object.is_variable() || object.is_host_only() || object.death.event != nullptr ||
+            object.birth->by_library || object.born >= time)
+            continue;
         if (!reach) reach = reachable_at(model, time);
         const bool is_lost = !reach->reached[object.index] && reach->is_certain;
         if (!inquiry.is_first("leak", object.birth->at, is_lost ? 1 : 0)) continue;
@@ -87,7 +98,8 @@ void find_leaks(Inquiry& inquiry) {
         finding.severity = Severity::note;
         finding.path = object.handle;
         finding.message = fmt::format("{} was never freed", title_of(object));
-        finding.fix = object.storage() == Storage::pinned ? "Release it with cudaFreeHost." : "Release it with cudaFree.";
+        finding.fix =
+            object.storage() == Storage::pinned ? "Release it with cudaFreeHost." : "Release it with cudaFree.";
         if (object.storage() == Storage::device_heap) finding.fix = "Release it with free or delete in a kernel.";
         finding.subjects = {&object};
         finding.focus = {{}, {&object, 0}, is_lost ? "leaked" : "never freed"};

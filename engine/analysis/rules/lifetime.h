@@ -6,7 +6,8 @@
 namespace structlab::analysis {
 
 // Both fill in a finding whose symptom and step are set, up to the last beat of its story.
-void explain_use_after_end(const Inquiry& inquiry, Finding& finding, const Object& object, Place pointer, const std::string& user);
+void explain_use_after_end(const Inquiry& inquiry, Finding& finding, const Object& object, Place pointer,
+                           const std::string& user);
 void explain_bad_release(const Inquiry& inquiry, Finding& finding, std::uint64_t address, const std::string& releaser);
 
 }  // namespace structlab::analysis

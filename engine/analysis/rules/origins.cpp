@@ -28,7 +28,8 @@ const Holding* best_of(const std::vector<const Holding*>& holdings, Time time, S
 
 Line line_that_passed(const Inquiry& inquiry, const Link& link) {
     const trace::Step& step = *inquiry.model.steps[link.step].step;
-    const bool is_new_parameter = link.place.object->birth->is_parameter && link.place.object->storage() == Storage::stack &&
+    const bool is_new_parameter = link.place.object->birth->is_parameter &&
+                                  link.place.object->storage() == Storage::stack &&
                                   link.place.object->born_step == link.step && !link.is(Writer::call);
     return is_new_parameter && !step.callers.empty() ? step.callers.front() : link.at;
 }
@@ -54,7 +55,8 @@ const Holding* source_of(const Inquiry& inquiry, const Link& link, std::uint64_t
 
 bool is_fresh(const Inquiry& inquiry, const Link& link, std::uint64_t value) {
     const Object* target = inquiry.model.object_at(value, inquiry.model.steps[link.step].end);
-    return link.is(Writer::call) || link.is(Writer::initial) || link.is(Writer::fill) || (target != nullptr && target->born_step == link.step);
+    return link.is(Writer::call) || link.is(Writer::initial) || link.is(Writer::fill) ||
+           (target != nullptr && target->born_step == link.step);
 }
 
 std::string side_of(const Object& object) {
@@ -66,13 +68,17 @@ std::string describe_link(const Inquiry& inquiry, const Link& link, const std::s
     const Model& model = inquiry.model;
     const Object& object = *link.place.object;
     const std::string name = inquiry.name(link.place);
-    if (link.write == nullptr) return fmt::format("{} {}, and nothing was ever stored in {}.", object.is_variable() ? "declared" : "allocated", title_of(object), object.is_variable() && name == object.handle ? "it" : name);
-    if (object.storage() == Storage::argument) return fmt::format("passed {} to {} in {}.", is_first ? what : "it", object.birth->origin, name);
+    if (link.write == nullptr)
+        return fmt::format("{} {}, and nothing was ever stored in {}.", object.is_variable() ? "declared" : "allocated",
+                           title_of(object), object.is_variable() && name == object.handle ? "it" : name);
+    if (object.storage() == Storage::argument)
+        return fmt::format("passed {} to {} in {}.", is_first ? what : "it", object.birth->origin, name);
     if (link.is(Writer::copy)) {
         const Place from = model.place_at((*link.write)->source, link.write->time);
         if (from && from.object->is_device_only() != object.is_device_only()) {
             return fmt::format("copied the {} of {} to {}, so {} holds {}.", counted((*link.write)->size, "byte"),
-                               path_of(model, from, (*link.write)->size).text, side_of(object), name, is_first ? what : "the same address");
+                               path_of(model, from, (*link.write)->size).text, side_of(object), name,
+                               is_first ? what : "the same address");
         }
     }
     return is_first ? fmt::format("stored {} in {}.", what, name) : fmt::format("passed it on to {}.", name);
@@ -92,7 +98,9 @@ History history_of(const Inquiry& inquiry, Place pointer, Time time) {
         link.at = line_that_passed(inquiry, link);
         const std::uint64_t value = model.read(pointer, sizeof(void*), time).bits;
         if (is_fresh(inquiry, link, value)) break;
-        const Place copied = (*write)->source != 0 ? model.place_at((*write)->source + pointer.offset - (*write)->offset, write->time) : Place{};
+        const Place copied = (*write)->source != 0
+                                 ? model.place_at((*write)->source + pointer.offset - (*write)->offset, write->time)
+                                 : Place{};
         const Object* before = model.object_at(model.read(pointer, sizeof(void*), write->time).bits, write->time);
         if (link.is(Writer::kernel) && before != nullptr && before == model.object_at(value, write->time)) {
             time = write->time;  // the kernel only moved it along
@@ -123,16 +131,24 @@ Place pointer_behind(const Inquiry& inquiry, const Timed<trace::Fault>& fault) {
         const Object& holder = *holding.place.object;
         if (!holding.spans(fault.time) || holder.is_host_only()) return 0;
         const bool is_argument = holder.storage() == Storage::argument;
-        if (is_argument && (launch == nullptr || std::ranges::count(launch->arguments, holder.birth->id) == 0)) return 0;
-        const bool was_read = is_argument || std::ranges::any_of(std::ranges::equal_range(model.touches, fault.step, {}, &Timed<trace::Touch>::step), [&](const auto& touch) {
-            return touch->object == holder.birth->id && touch->low <= holding.place.offset && holding.place.offset < touch->high;
-        });
+        if (is_argument && (launch == nullptr || std::ranges::count(launch->arguments, holder.birth->id) == 0))
+            return 0;
+        const bool was_read =
+            is_argument ||
+            std::ranges::any_of(std::ranges::equal_range(model.touches, fault.step, {}, &Timed<trace::Touch>::step),
+                                [&](const auto& touch) {
+                                    return touch->object == holder.birth->id && touch->low <= holding.place.offset &&
+                                           holding.place.offset < touch->high;
+                                });
         return was_read ? 1 + inquiry.source.mentions(fault->at, inquiry.name(holding.place)) : 0;
     };
-    const Holding* found = fault->pointer != 0 ? best_of(model.holdings_of(fault->pointer), fault.time, score) : nullptr;
-    const Object* target = fault->object != 0 ? model.object(fault->object) : model.object_at(fault->address, fault.time);
+    const Holding* found =
+        fault->pointer != 0 ? best_of(model.holdings_of(fault->pointer), fault.time, score) : nullptr;
+    const Object* target =
+        fault->object != 0 ? model.object(fault->object) : model.object_at(fault->address, fault.time);
     if (found == nullptr && target != nullptr) found = best_of(target->holders, fault.time, score);
-    if (found == nullptr && model.lead_of(fault->address, fault.time) == Lead::null) found = best_of(model.holdings_of(0), fault.time, score);
+    if (found == nullptr && model.lead_of(fault->address, fault.time) == Lead::null)
+        found = best_of(model.holdings_of(0), fault.time, score);
     return found != nullptr ? found->place : Place{};
 }
 
@@ -147,7 +163,8 @@ Place host_pointer_behind(const Inquiry& inquiry, std::uint64_t address, Line at
         const bool is_own_frame = holding.place.object->birth->origin == model.steps[model.step_at(time)]->function;
         return 1 + 4 * named + (holding.value == address ? 2 : 0) + (is_own_frame ? 1 : 0);
     };
-    const Holding* found = best_of(target != nullptr ? target->holders : model.holdings_of(lead == Lead::null ? 0 : address), time, score);
+    const Holding* found =
+        best_of(target != nullptr ? target->holders : model.holdings_of(lead == Lead::null ? 0 : address), time, score);
     if (found != nullptr || lead != Lead::unset) return found != nullptr ? found->place : Place{};
     // A pointer that was never written has no holding.
     Place best;
@@ -168,7 +185,9 @@ Place host_pointer_behind(const Inquiry& inquiry, std::uint64_t address, Line at
 }
 
 const Link* crossing_to_device(const History& history) {
-    const auto found = std::ranges::find_if(history, [](const Link& link) { return link.place.object->is_device_only() || link.place.object->storage() == Storage::managed; });
+    const auto found = std::ranges::find_if(history, [](const Link& link) {
+        return link.place.object->is_device_only() || link.place.object->storage() == Storage::managed;
+    });
     if (found != history.end()) return &*found;
     return !history.empty() && !history.back().place.object->is_host_only() ? &history.back() : nullptr;
 }
@@ -176,9 +195,11 @@ const Link* crossing_to_device(const History& history) {
 void tell_history(const Inquiry& inquiry, Finding& finding, const History& history, const std::string& what) {
     for (std::size_t index = 0; index < history.size(); ++index) {
         const Link& link = history[index];
-        const bool crosses = index > 0 && history[index - 1].place.object->is_device_only() != link.place.object->is_device_only();
+        const bool crosses =
+            index > 0 && history[index - 1].place.object->is_device_only() != link.place.object->is_device_only();
         const bool is_last = index + 1 == history.size() && link.place.object->storage() != Storage::stack;
-        if (link.at && (index == 0 || crosses || (is_last && !link.is(Writer::kernel)))) inquiry.tell(finding, link.at, link.step, describe_link(inquiry, link, what, index == 0));
+        if (link.at && (index == 0 || crosses || (is_last && !link.is(Writer::kernel))))
+            inquiry.tell(finding, link.at, link.step, describe_link(inquiry, link, what, index == 0));
     }
 }
 

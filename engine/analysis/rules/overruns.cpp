@@ -14,16 +14,20 @@ std::optional<bool> partner_agrees(const Model& model, const Object& object) {
     for (const auto& call : model.calls) {
         const Place target = model.place_at(call->target, call.time);
         const Place source = model.place_at(call->source, call.time);
-        if (call->direction == trace::Direction::none || (target.object != &object && source.object != &object)) continue;
+        if (call->direction == trace::Direction::none || (target.object != &object && source.object != &object))
+            continue;
         const Place other = target.object == &object ? source : target;
-        if (call->size > object.size() || (other && other.offset == 0 && other.object->size() > object.size() && !other.object->birth->by_library)) return false;
+        if (call->size > object.size() ||
+            (other && other.offset == 0 && other.object->size() > object.size() && !other.object->birth->by_library))
+            return false;
         if (other && other.object->size() == object.size()) agrees = true;
     }
     return agrees;
 }
 
 // The pointer had left its object before the kernel got it, as after `pointer + i * sizeof(T)`.
-bool blame_scaled_offset(const Inquiry& inquiry, Finding& finding, const Fault& fault, const Object& object, Place pointer) {
+bool blame_scaled_offset(const Inquiry& inquiry, Finding& finding, const Fault& fault, const Object& object,
+                         Place pointer) {
     const Model& model = inquiry.model;
     const Value held = pointer ? model.read(pointer, sizeof(void*), fault.time) : Value{};
     if (!held.is_known() || object.at(held.bits).offset <= object.size()) return false;
@@ -32,7 +36,9 @@ bool blame_scaled_offset(const Inquiry& inquiry, Finding& finding, const Fault& 
     finding.lesson = "field-offset";
     finding.fix = "Adding n to a pointer moves it n elements, not n bytes. Leave sizeof out of the offset.";
     inquiry.tell_allocation(finding, object);
-    inquiry.tell(finding, origin.at, origin.step, fmt::format("made a pointer {} bytes from its start, which is outside it.", static_cast<std::int64_t>(object.at(held.bits).offset)));
+    inquiry.tell(finding, origin.at, origin.step,
+                 fmt::format("made a pointer {} bytes from its start, which is outside it.",
+                             static_cast<std::int64_t>(object.at(held.bits).offset)));
     return true;
 }
 
@@ -40,7 +46,10 @@ void find_cause(const Inquiry& inquiry, Finding& finding, const Fault& fault, co
     const Model& model = inquiry.model;
     const std::uint64_t needed = object.at(std::max(fault->highest, fault->address)).offset + fault->size;
     const bool is_before = fault->address < object.birth->address;
-    finding.fix = fault->by_host ? "Keep the index within the array." : "Check the index against the number of elements: a grid usually has more threads than there is work.";
+    finding.fix =
+        fault->by_host
+            ? "Keep the index within the array."
+            : "Check the index against the number of elements: a grid usually has more threads than there is work.";
     if (!fault->by_host && blame_scaled_offset(inquiry, finding, fault, object, pointer)) return;
     if (!is_before && blame_allocation(inquiry, finding, object, needed)) return;
     inquiry.tell_allocation(finding, object);
@@ -48,7 +57,8 @@ void find_cause(const Inquiry& inquiry, Finding& finding, const Fault& fault, co
     if (object.storage() == Storage::shared && object.birth->name.empty()) {
         finding.cause = launch->at;
         finding.fix = "The launch's third argument is the size of dynamic shared memory, in bytes.";
-        inquiry.tell(finding, launch->at, model.steps[fault.step]->issued, fmt::format("gave each block {} of dynamic shared memory.", counted(object.size(), "byte")));
+        inquiry.tell(finding, launch->at, model.steps[fault.step]->issued,
+                     fmt::format("gave each block {} of dynamic shared memory.", counted(object.size(), "byte")));
     } else if (object.birth->pitch != 0) {
         finding.fix = "The pitch is in bytes. Find a row with (T*)((char*)base + row * pitch).";
     } else if (has_word(inquiry.source.statement(finding.symptom), "sizeof")) {
@@ -56,7 +66,9 @@ void find_cause(const Inquiry& inquiry, Finding& finding, const Fault& fault, co
         finding.fix = "An index or an offset counts elements, not bytes. Leave sizeof out of it.";
     } else if (!is_before && !object.is_variable() && !fault->by_host) {
         const std::optional<bool> agrees = partner_agrees(model, object);
-        const bool rounds_up = launch.launch != nullptr && (needed - object.size()) / std::max<std::uint64_t>(model.type(object.element).size, 1) < launch.launch->block[0] &&
+        const bool rounds_up = launch.launch != nullptr &&
+                               (needed - object.size()) / std::max<std::uint64_t>(model.type(object.element).size, 1) <
+                                   launch.launch->block[0] &&
                                launch.launch->block[0] % 32 == 0;
         if (agrees == false || (!agrees && !rounds_up && needed >= 2 * object.size())) {
             finding.cause = object.birth->at;
@@ -73,12 +85,17 @@ void explain_overrun(Inquiry& inquiry, const Fault& fault, const Object& object,
     finding.path = object.handle;
     finding.subjects = {&object};
     finding.focus = {{}, place, fault->address < object.birth->address ? "before the start" : "past the end"};
-    const std::string reached = object.element != 0 && !object.is_variable() ? inquiry.name(place) : fmt::format("byte {} of {}", static_cast<std::int64_t>(place.offset), object.handle);
-    finding.message = fmt::format("The {} {} {}, {} of its {}", fault->by_host ? "host" : "kernel", verb, reached, finding.focus.label, counted(object.size(), "byte"));
+    const std::string reached =
+        object.element != 0 && !object.is_variable()
+            ? inquiry.name(place)
+            : fmt::format("byte {} of {}", static_cast<std::int64_t>(place.offset), object.handle);
+    finding.message = fmt::format("The {} {} {}, {} of its {}", fault->by_host ? "host" : "kernel", verb, reached,
+                                  finding.focus.label, counted(object.size(), "byte"));
     find_cause(inquiry, finding, fault, object, pointer);
     if (fault->by_host) return inquiry.tell(finding, finding.symptom, fault.step, fmt::format("{} {}.", verb, reached));
     tell_kernel_fault(inquiry, finding, fault, fmt::format("{} {}", verb, reached));
-    if (!fault->fatal) finding.on_hardware = "A real GPU usually lets this pass, and it may damage a neighbouring allocation.";
+    if (!fault->fatal)
+        finding.on_hardware = "A real GPU usually lets this pass, and it may damage a neighbouring allocation.";
 }
 
 void explain_misalignment(Inquiry& inquiry, const Fault& fault) {
@@ -86,8 +103,11 @@ void explain_misalignment(Inquiry& inquiry, const Fault& fault) {
     Finding& finding = inquiry.add("misaligned-access", fault, inquiry.line_of(fault));
     const Object* object = model.object(fault->object);
     finding.lesson = "layout-and-alignment";
-    finding.message = fmt::format("The kernel {} {} bytes at an address that is not a multiple of {}", fault->is_write ? "wrote" : "read", fault->size, fault->size);
-    finding.fix = "A GPU needs each value aligned to its own size. Round the offset up, order the parts by size, or move the bytes with memcpy.";
+    finding.message = fmt::format("The kernel {} {} bytes at an address that is not a multiple of {}",
+                                  fault->is_write ? "wrote" : "read", fault->size, fault->size);
+    finding.fix =
+        "A GPU needs each value aligned to its own size. Round the offset up, order the parts by size, or move the "
+        "bytes with memcpy.";
     if (object != nullptr) {
         finding.path = object->handle;
         finding.focus = {{}, object->at(fault->address), "misaligned"};
@@ -98,11 +118,14 @@ void explain_misalignment(Inquiry& inquiry, const Fault& fault) {
     if (pointer && fault->size != 0 && model.read(pointer, sizeof(void*), fault.time).bits % fault->size != 0) {
         const History history = history_of(inquiry, pointer, fault.time);
         const auto made = std::ranges::find_if(history, [&](const Link& link) {
-            return link.write != nullptr && model.read(link.place, sizeof(void*), link.write->time + 1).bits % fault->size != 0;
+            return link.write != nullptr &&
+                   model.read(link.place, sizeof(void*), link.write->time + 1).bits % fault->size != 0;
         });
         if (made != history.end()) {
             finding.cause = made->at;
-            inquiry.tell(finding, made->at, made->step, fmt::format("made {}, which is not aligned to {} bytes.", inquiry.name(made->place), fault->size));
+            inquiry.tell(
+                finding, made->at, made->step,
+                fmt::format("made {}, which is not aligned to {} bytes.", inquiry.name(made->place), fault->size));
         }
     }
     tell_kernel_fault(inquiry, finding, fault, "made the access");
@@ -129,7 +152,8 @@ void find_overruns(Inquiry& inquiry) {
         }
         const Place pointer = fault->by_host ? Place{} : pointer_behind(inquiry, fault);
         const Value held = pointer ? model.read(pointer, sizeof(void*), fault.time) : Value{};
-        const Lead lead = model.lead_of(held.state != Value::State::unrecorded ? held.bits : fault->address, fault.time);
+        const Lead lead =
+            model.lead_of(held.state != Value::State::unrecorded ? held.bits : fault->address, fault.time);
         if (is_far && lead != Lead::device && lead != Lead::both) continue;
         // An index can carry an access all the way to another allocation's surroundings.
         const Object* object = held.is_known() ? model.object_at(held.bits, fault.time) : nullptr;

@@ -14,7 +14,8 @@ bool assigns(std::string_view statement, std::string_view name) {
 }
 
 std::string spelled(const trace::Triple& index) {
-    return index[1] == 0 && index[2] == 0 ? std::to_string(index[0]) : fmt::format("({}, {}, {})", index[0], index[1], index[2]);
+    return index[1] == 0 && index[2] == 0 ? std::to_string(index[0])
+                                          : fmt::format("({}, {}, {})", index[0], index[1], index[2]);
 }
 
 }  // namespace
@@ -26,8 +27,10 @@ Line Inquiry::line_of(const Write& write) const {
     const std::vector<std::string_view> names = identifiers_in(path);
     Line last{at.file, at.line + longest_silent_stretch};
     if (write.step + 1 < model.steps.size()) {
-        for (StepIndex next = write.step + 1; next < std::min<std::size_t>(model.steps.size(), write.step + 8); ++next) {
-            if (line_of(next) > at && line_of(next) < last && model.steps[next]->kind != trace::StepKind::statement) last = line_of(next);
+        for (StepIndex next = write.step + 1; next < std::min<std::size_t>(model.steps.size(), write.step + 8);
+             ++next) {
+            if (line_of(next) > at && line_of(next) < last && model.steps[next]->kind != trace::StepKind::statement)
+                last = line_of(next);
         }
     }
     for (Line line = at; line <= last && !names.empty(); ++line.line) {
@@ -44,21 +47,27 @@ std::string Inquiry::call_name(StepIndex step) const {
 void Inquiry::tell_allocation(Finding& finding, const Object& object) const {
     if (!object.birth->at) return;
     if (object.is_variable()) {
-        return tell(finding, object.birth->at, object.born_step, fmt::format("declared {}, of {}.", object.handle, counted(object.size(), "byte")));
+        return tell(finding, object.birth->at, object.born_step,
+                    fmt::format("declared {}, of {}.", object.handle, counted(object.size(), "byte")));
     }
     const trace::Type& element = model.type(object.element);
     std::string room;
     if (element.size > 1) {
         const std::uint64_t count = model.element_count(object);
-        room = count == 0 ? fmt::format(", less than one {} of {}", element.name, element.size) : fmt::format(", room for {} {}", count, element.name);
+        room = count == 0 ? fmt::format(", less than one {} of {}", element.name, element.size)
+                          : fmt::format(", room for {} {}", count, element.name);
     }
-    tell(finding, object.birth->at, object.born_step, fmt::format("allocated {} for {}{}.", counted(object.size(), "byte"), object.handle, room));
+    tell(finding, object.birth->at, object.born_step,
+         fmt::format("allocated {} for {}{}.", counted(object.size(), "byte"), object.handle, room));
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) { return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s"); }
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
 
 std::string thread_of(const trace::Fault& fault) {
-    return "thread " + spelled(fault.thread) + (fault.block == trace::Triple{} ? "" : " of block " + spelled(fault.block));
+    return "thread " + spelled(fault.thread) +
+           (fault.block == trace::Triple{} ? "" : " of block " + spelled(fault.block));
 }
 
 std::string kind_of(const Model& model, const Object& object) {
@@ -70,13 +79,15 @@ std::string kind_of(const Model& model, const Object& object) {
     return side + (type.size == 0 ? " block" : " " + type.name);
 }
 
-void tell_kernel_fault(const Inquiry& inquiry, Finding& finding, const Timed<trace::Fault>& fault, const std::string& predicate) {
+void tell_kernel_fault(const Inquiry& inquiry, Finding& finding, const Timed<trace::Fault>& fault,
+                       const std::string& predicate) {
     std::string text = fmt::format("{} in {}", predicate, thread_of(*fault));
     if (!fault->fatal && fault->count > 1) text += fmt::format(", and {} in all", counted(fault->count, "time"));
     text += ".";
     const auto& calls = inquiry.model.calls;
-    const auto told = std::ranges::find_if(std::ranges::lower_bound(calls, fault.time, {}, &Timed<trace::Call>::time), calls.end(),
-                                           [&](const auto& call) { return !fault->fatal || call->status == fault->status; });
+    const auto told =
+        std::ranges::find_if(std::ranges::lower_bound(calls, fault.time, {}, &Timed<trace::Call>::time), calls.end(),
+                             [&](const auto& call) { return !fault->fatal || call->status == fault->status; });
     if (fault->fatal && told != calls.end()) {
         text += fmt::format(" {} returns {}.", inquiry.source.label(inquiry.line_of(told->step)), fault->status);
     } else if (fault->fatal) {

@@ -19,11 +19,14 @@ struct Inquiry {
 
     // False if this kind of thing was already looked into at this line, as in a loop. Keeps the cost of a run with
     // a million faults that of a run with one.
-    bool is_first(const std::string& kind, Line at, std::uint64_t detail = 0) { return seen.emplace(kind, at, detail).second; }
+    bool is_first(const std::string& kind, Line at, std::uint64_t detail = 0) {
+        return seen.emplace(kind, at, detail).second;
+    }
 
     template <class Event>
     Finding& add(std::string code, const Timed<Event>& when, Line symptom) {
-        return found.emplace_back(Finding{.code = std::move(code), .cause = symptom, .symptom = symptom, .step = when.step, .time = when.time});
+        return found.emplace_back(Finding{
+            .code = std::move(code), .cause = symptom, .symptom = symptom, .step = when.step, .time = when.time});
     }
 
     // Adds "Line 12 <predicate>" to the story.
@@ -34,8 +37,12 @@ struct Inquiry {
 
     [[nodiscard]] Line line_of(StepIndex step) const { return model.steps[step]->at; }
     [[nodiscard]] Line line_of(const Write& write) const;
-    [[nodiscard]] Line line_of(const Timed<trace::Fault>& fault) const { return fault->at ? fault->at : line_of(fault.step); }
-    [[nodiscard]] Line death_line(const Object& object) const { return object.death->at ? object.death->at : line_of(object.death.step); }
+    [[nodiscard]] Line line_of(const Timed<trace::Fault>& fault) const {
+        return fault->at ? fault->at : line_of(fault.step);
+    }
+    [[nodiscard]] Line death_line(const Object& object) const {
+        return object.death->at ? object.death->at : line_of(object.death.step);
+    }
     [[nodiscard]] std::string name(Place place) const { return path_of(model, place).text; }
     // The runtime function behind a step, or memcpy for one of the host's own transfers.
     [[nodiscard]] std::string call_name(StepIndex step) const;
@@ -48,7 +55,8 @@ std::string thread_of(const trace::Fault& fault);
 // "host array", "device struct", "managed memory".
 std::string kind_of(const Model& model, const Object& object);
 // The end of a story: who did it, and what the program is told.
-void tell_kernel_fault(const Inquiry& inquiry, Finding& finding, const Timed<trace::Fault>& fault, const std::string& predicate);
+void tell_kernel_fault(const Inquiry& inquiry, Finding& finding, const Timed<trace::Fault>& fault,
+                       const std::string& predicate);
 
 void find_compile_problems(Inquiry& inquiry);
 void find_layout_differences(Inquiry& inquiry);

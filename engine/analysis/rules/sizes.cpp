@@ -27,7 +27,8 @@ const Object* variable_named(const Model& model, std::string_view name, StepInde
 TypeId member_type(const Model& model, TypeId record, std::string_view name) {
     for (const trace::Field& field : model.type(record).fields) {
         if (field.name == name) return field.type;
-        if (const TypeId inherited = field.kind == trace::FieldKind::base ? member_type(model, field.type, name) : 0) return inherited;
+        if (const TypeId inherited = field.kind == trace::FieldKind::base ? member_type(model, field.type, name) : 0)
+            return inherited;
     }
     return 0;
 }
@@ -49,7 +50,8 @@ TypeId type_of_expression(const Model& model, std::string_view text, StepIndex s
         text.remove_prefix(name.size());
         const Object* root = is_root ? variable_named(model, name, step) : nullptr;
         const Object* self = is_root && root == nullptr ? variable_named(model, "this", step) : nullptr;
-        type = root != nullptr ? root->element : member_type(model, self != nullptr ? model.type(self->element).target : type, name);
+        type = root != nullptr ? root->element
+                               : member_type(model, self != nullptr ? model.type(self->element).target : type, name);
         if (model.type(type).kind == TypeKind::reference) type = model.type(type).target;
     }
     for (std::size_t star = 0; star < stars; ++star) type = model.type(type).target;
@@ -68,14 +70,16 @@ std::vector<Statement> statements_behind(const Inquiry& inquiry, StepIndex step,
             const Time time = model.steps[current.step].end;
             const Write* write = model.last_write({variable, 0}, time);
             if (write == nullptr || model.read({variable, 0}, variable->size(), time).bits != size) continue;
-            Statement earlier{inquiry.line_of(*write), variable->storage() == Storage::stack ? write->step : current.step, {}};
+            Statement earlier{
+                inquiry.line_of(*write), variable->storage() == Storage::stack ? write->step : current.step, {}};
             const auto& callers = model.steps[write->step]->callers;
             if (variable->birth->is_parameter && !callers.empty()) {
                 earlier.at = callers.front();
                 while (earlier.step > 0 && model.steps[earlier.step]->callers.size() >= callers.size()) --earlier.step;
             }
             earlier.text = inquiry.source.statement(earlier.at);
-            if (std::ranges::count(statements, earlier.at, &Statement::at) == 0) statements.push_back(std::move(earlier));
+            if (std::ranges::count(statements, earlier.at, &Statement::at) == 0)
+                statements.push_back(std::move(earlier));
         }
     }
     return statements;
@@ -83,7 +87,8 @@ std::vector<Statement> statements_behind(const Inquiry& inquiry, StepIndex step,
 
 }  // namespace
 
-std::optional<SizeSlip> find_size_slip(const Inquiry& inquiry, StepIndex step, std::uint64_t size, TypeId element_id, std::uint64_t wanted) {
+std::optional<SizeSlip> find_size_slip(const Inquiry& inquiry, StepIndex step, std::uint64_t size, TypeId element_id,
+                                       std::uint64_t wanted) {
     const Model& model = inquiry.model;
     const trace::Type& element = model.type(innermost_element(model, element_id));
     if (element.size == 0) return std::nullopt;
@@ -98,24 +103,42 @@ std::optional<SizeSlip> find_size_slip(const Inquiry& inquiry, StepIndex step, s
             const bool is_pointer = names_type || type.kind == TypeKind::pointer;
             if (operand == element.name || (!is_pointer && type.size == element.size)) return std::nullopt;
             if (slip || element.is_address()) continue;
-            if (is_pointer && size % sizeof(void*) == 0 && (element.size != sizeof(void*) || (!names_type && size == sizeof(void*) && wanted > 1))) {
+            if (is_pointer && size % sizeof(void*) == 0 &&
+                (element.size != sizeof(void*) || (!names_type && size == sizeof(void*) && wanted > 1))) {
                 const std::string right = names_type ? operand.substr(0, operand.size() - 1) : "*" + operand;
-                slip = {"sizeof-pointer", "sizeof-pointer", statement.at, statement.step,
-                        fmt::format("uses sizeof({}), the size of a pointer: 8 bytes, where one {} has {}.", operand, element.name, element.size),
-                        fmt::format("Write sizeof({}){}.", right, wanted > 1 && size == sizeof(void*) ? ", times the number of elements" : "")};
+                slip = {"sizeof-pointer",
+                        "sizeof-pointer",
+                        statement.at,
+                        statement.step,
+                        fmt::format("uses sizeof({}), the size of a pointer: 8 bytes, where one {} has {}.", operand,
+                                    element.name, element.size),
+                        fmt::format("Write sizeof({}){}.", right,
+                                    wanted > 1 && size == sizeof(void*) ? ", times the number of elements" : "")};
             } else if (is_opaque(type)) {
-                slip = {"wrong-size", "std-containers", statement.at, statement.step,
-                        fmt::format("uses sizeof({}), the size of the {} object and not of its elements.", operand, type.name),
+                slip = {"wrong-size",
+                        "std-containers",
+                        statement.at,
+                        statement.step,
+                        fmt::format("uses sizeof({}), the size of the {} object and not of its elements.", operand,
+                                    type.name),
                         fmt::format("Write {}.size() * sizeof({}).", operand, element.name)};
-            } else if (!is_pointer && wanted > 0 && size % wanted == 0 && size / wanted != element.size && size != element.size) {
-                slip = {"wrong-size", "one-for-many", statement.at, statement.step,
-                        fmt::format("uses sizeof({}), but the elements are {}, of {} bytes each.", operand, element.name, element.size),
+            } else if (!is_pointer && wanted > 0 && size % wanted == 0 && size / wanted != element.size &&
+                       size != element.size) {
+                slip = {"wrong-size",
+                        "one-for-many",
+                        statement.at,
+                        statement.step,
+                        fmt::format("uses sizeof({}), but the elements are {}, of {} bytes each.", operand,
+                                    element.name, element.size),
                         fmt::format("Write sizeof({}).", element.name)};
             }
         }
     }
     if (has_sizeof || element.size == 1 || wanted != size) return slip;
-    return SizeSlip{"count-for-bytes", "one-for-many", statements.front().at, step,
+    return SizeSlip{"count-for-bytes",
+                    "one-for-many",
+                    statements.front().at,
+                    step,
                     fmt::format("gives {}, the number of elements, where a number of bytes is needed.", size),
                     fmt::format("Multiply the count by sizeof({}).", element.name)};
 }
@@ -134,7 +157,9 @@ bool blame_allocation(const Inquiry& inquiry, Finding& finding, const Object& ob
     const std::uint64_t wanted = (needed + element.size - 1) / element.size;
     auto slip = find_size_slip(inquiry, object.born_step, object.size(), object.element, wanted);
     // A fault gives only a lower bound on what was needed.
-    if (!slip && wanted <= object.size()) slip = find_size_slip(inquiry, object.born_step, object.size(), object.element, object.size() % element.size != 0 ? object.size() : 0);
+    if (!slip && wanted <= object.size())
+        slip = find_size_slip(inquiry, object.born_step, object.size(), object.element,
+                              object.size() % element.size != 0 ? object.size() : 0);
     if (slip) {
         blame(inquiry, finding, *slip);
         if (slip->at != object.birth->at) inquiry.tell_allocation(finding, object);

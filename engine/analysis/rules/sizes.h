@@ -17,7 +17,8 @@ struct SizeSlip {
 // `size` was used at this step for memory that holds `element`s. Gives the slip that the evidence shows: the size of
 // a pointer, or of another type, in place of the element's. With `wanted`, the number of elements that were meant,
 // also a count that was given for bytes.
-std::optional<SizeSlip> find_size_slip(const Inquiry& inquiry, StepIndex step, std::uint64_t size, TypeId element, std::uint64_t wanted = 0);
+std::optional<SizeSlip> find_size_slip(const Inquiry& inquiry, StepIndex step, std::uint64_t size, TypeId element,
+                                       std::uint64_t wanted = 0);
 
 void blame(const Inquiry& inquiry, Finding& finding, const SizeSlip& slip);
 

@@ -14,12 +14,15 @@ struct Clash {
 };
 
 bool is_integer(const trace::Type& type) {
-    return type.kind == TypeKind::signed_integer || type.kind == TypeKind::unsigned_integer || type.kind == TypeKind::enumeration;
+    return type.kind == TypeKind::signed_integer || type.kind == TypeKind::unsigned_integer ||
+           type.kind == TypeKind::enumeration;
 }
 
 // Bytes and unions may hold anything, and unsigned words are how programs carry bits on purpose.
 bool clash(const trace::Type& from, const trace::Type& to) {
-    const auto is_raw = [](const trace::Type& type) { return type.size <= 1 || type.kind == TypeKind::overlay || type.kind == TypeKind::unknown; };
+    const auto is_raw = [](const trace::Type& type) {
+        return type.size <= 1 || type.kind == TypeKind::overlay || type.kind == TypeKind::unknown;
+    };
     if (is_raw(from) || is_raw(to)) return false;
     if (from.is_address() || to.is_address()) {
         const trace::Type& other = from.is_address() ? to : from;
@@ -43,14 +46,17 @@ std::optional<Clash> first_clash(const Model& model, const std::vector<Leaf>& fr
     for (const Leaf& target : to) {
         const auto source = std::ranges::find(from, target.offset, &Leaf::offset);
         const auto is_bits = [](const Leaf& leaf) { return leaf.field != nullptr && leaf.field->bit_count != 0; };
-        if (source != from.end() && !is_bits(*source) && !is_bits(target) && clash(model.type(source->type), model.type(target.type))) return Clash{*source, target};
+        if (source != from.end() && !is_bits(*source) && !is_bits(target) &&
+            clash(model.type(source->type), model.type(target.type)))
+            return Clash{*source, target};
     }
     return std::nullopt;
 }
 
 bool is_comparable(const Model& model, Place place, Time time) {
     return place && place.object->is_alive(time) && !place.object->is_mixed && place.offset < place.object->size() &&
-           (place.object->is_variable() || place.offset == place.object->first || model.type(place.object->element).has_fields());
+           (place.object->is_variable() || place.offset == place.object->first ||
+            model.type(place.object->element).has_fields());
 }
 
 void check_copy(Inquiry& inquiry, const Timed<trace::Transfer>& transfer) {
@@ -58,9 +64,13 @@ void check_copy(Inquiry& inquiry, const Timed<trace::Transfer>& transfer) {
     const Place source = model.place_at(transfer->source, transfer.time);
     const Place target = model.place_at(transfer->target, transfer.time);
     const Line at = inquiry.line_of(transfer.step);
-    if (model.asking_step(transfer.step).call == nullptr || !is_comparable(model, source, transfer.time) || !is_comparable(model, target, transfer.time)) return;
-    if (!inquiry.is_first("copy types", at, std::uint64_t{source.object->element} << 32 | target.object->element)) return;
-    const auto found = first_clash(model, leaves_in(model, source, transfer->size), leaves_in(model, target, transfer->size));
+    if (model.asking_step(transfer.step).call == nullptr || !is_comparable(model, source, transfer.time) ||
+        !is_comparable(model, target, transfer.time))
+        return;
+    if (!inquiry.is_first("copy types", at, std::uint64_t{source.object->element} << 32 | target.object->element))
+        return;
+    const auto found =
+        first_clash(model, leaves_in(model, source, transfer->size), leaves_in(model, target, transfer->size));
     if (!found) return;
     const Place from{source.object, source.offset + found->from.offset};
     const Place to{target.object, target.offset + found->to.offset};
@@ -68,8 +78,10 @@ void check_copy(Inquiry& inquiry, const Timed<trace::Transfer>& transfer) {
     const trace::Type& to_type = model.type(found->to.type);
     Finding& finding = inquiry.add("type-mismatch", transfer, at);
     finding.path = inquiry.name(to);
-    finding.message = fmt::format("{} copied {}, of type {}, into {}, of type {}", inquiry.call_name(transfer.step), inquiry.name(from), from_type.name, finding.path, to_type.name);
-    finding.fix = "A copy moves bytes and converts nothing. Give both ends the same type, or convert on the host first.";
+    finding.message = fmt::format("{} copied {}, of type {}, into {}, of type {}", inquiry.call_name(transfer.step),
+                                  inquiry.name(from), from_type.name, finding.path, to_type.name);
+    finding.fix =
+        "A copy moves bytes and converts nothing. Give both ends the same type, or convert on the host first.";
     finding.on_hardware = "A real GPU gives no error, only wrong values.";
     finding.focus.target = to;
     finding.subjects = {target.object};
@@ -80,11 +92,17 @@ void check_copy(Inquiry& inquiry, const Timed<trace::Transfer>& transfer) {
         const Place pointer = from_type.is_address() ? from : to;
         const bool is_lone = pointer.object->is_variable() && pointer.object->size() == sizeof(void*);
         finding.lesson = is_lone ? "symbol-not-address" : "pointer-to-pointer";
-        finding.fix = is_lone ? fmt::format("The copy reaches the pointer {} itself, and not what it points to. Check the & in its arguments.", pointer.object->handle)
-                              : "A table of row pointers and a flat block of numbers are different things. Keep the data in one flat array, or copy row by row.";
+        finding.fix = is_lone ? fmt::format(
+                                    "The copy reaches the pointer {} itself, and not what it points to. Check the & in "
+                                    "its arguments.",
+                                    pointer.object->handle)
+                              : "A table of row pointers and a flat block of numbers are different things. Keep the "
+                                "data in one flat array, or copy row by row.";
     }
     inquiry.tell_allocation(finding, *source.object);
-    inquiry.tell(finding, at, transfer.step, fmt::format("copied {} of it to {}, which holds {}.", counted(transfer->size, "byte"), title_of(*target.object), type_name_of(model, *target.object)));
+    inquiry.tell(finding, at, transfer.step,
+                 fmt::format("copied {} of it to {}, which holds {}.", counted(transfer->size, "byte"),
+                             title_of(*target.object), type_name_of(model, *target.object)));
 }
 
 void check_launch(Inquiry& inquiry, const Timed<trace::Launch>& launch) {
@@ -94,21 +112,32 @@ void check_launch(Inquiry& inquiry, const Timed<trace::Launch>& launch) {
         const trace::Type& pointer = model.type(argument.element);
         if (pointer.kind != TypeKind::pointer || !launch->declared) continue;
         const Place place = model.place_at(model.read({&argument, 0}, sizeof(void*), launch.time).bits, launch.time);
-        if (!is_comparable(model, place, launch.time) || place.object->is_host_only() || model.type(place.object->element).on_device) continue;
+        if (!is_comparable(model, place, launch.time) || place.object->is_host_only() ||
+            model.type(place.object->element).on_device)
+            continue;
         // Memory that holds nothing yet can be used as any type.
-        if (model.last_write(place, launch.time) == nullptr || !inquiry.is_first("launch types", inquiry.line_of(launch.step), pointer.target)) continue;
-        if (model.type(pointer.target).name == model.type(path_of(model, place, model.type(pointer.target).size).type).name) continue;
-        const auto found = first_clash(model, leaves_in(model, place, model.type(pointer.target).size), leaves_of(model, pointer.target, most_compared));
+        if (model.last_write(place, launch.time) == nullptr ||
+            !inquiry.is_first("launch types", inquiry.line_of(launch.step), pointer.target))
+            continue;
+        if (model.type(pointer.target).name ==
+            model.type(path_of(model, place, model.type(pointer.target).size).type).name)
+            continue;
+        const auto found = first_clash(model, leaves_in(model, place, model.type(pointer.target).size),
+                                       leaves_of(model, pointer.target, most_compared));
         if (!found) continue;
         Finding& finding = inquiry.add("type-mismatch", launch, inquiry.line_of(launch.step));
         finding.severity = Severity::warning;
         finding.path = place.object->handle;
-        finding.message = fmt::format("{} takes {} as {}, but {} holds {}", launch->kernel, argument.handle, pointer.name, title_of(*place.object), type_name_of(model, *place.object));
-        finding.fix = "A cast changes the pointer's type and not the data. Give the kernel the type that the memory holds.";
+        finding.message = fmt::format("{} takes {} as {}, but {} holds {}", launch->kernel, argument.handle,
+                                      pointer.name, title_of(*place.object), type_name_of(model, *place.object));
+        finding.fix =
+            "A cast changes the pointer's type and not the data. Give the kernel the type that the memory holds.";
         finding.focus = {{&argument, 0}, place, "another type"};
         finding.subjects = {place.object};
         inquiry.tell_allocation(finding, *place.object);
-        inquiry.tell(finding, finding.symptom, launch.step, fmt::format("passed it as {}, so {} is read as {}.", pointer.name, model.type(found->from.type).name, model.type(found->to.type).name));
+        inquiry.tell(finding, finding.symptom, launch.step,
+                     fmt::format("passed it as {}, so {} is read as {}.", pointer.name,
+                                 model.type(found->from.type).name, model.type(found->to.type).name));
     }
 }
 

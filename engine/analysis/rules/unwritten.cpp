@@ -16,12 +16,18 @@ const Write* short_copy(Place place, Time time) {
 
 // A warm-up: the same kernel runs again on real data, and nothing was fetched in between.
 bool is_rehearsal(const Model& model, const Timed<trace::Fault>& fault, const Object& object) {
-    const auto filled = std::ranges::find_if(object.writes, [&](const Write& write) { return write.time > fault.time && write->writer == trace::Writer::copy; });
+    const auto filled = std::ranges::find_if(object.writes, [&](const Write& write) {
+        return write.time > fault.time && write->writer == trace::Writer::copy;
+    });
     if (filled == object.writes.end()) return false;
     const auto is_fetch = [&](const auto& transfer) {
-        return transfer.time > fault.time && transfer.time < filled->time && model.lead_of(transfer->source, transfer.time) == Lead::device;
+        return transfer.time > fault.time && transfer.time < filled->time &&
+               model.lead_of(transfer->source, transfer.time) == Lead::device;
     };
-    const auto is_rerun = [&](const auto& launch) { return launch.time > model.asking_step(filled->step).begin && launch->kernel == model.steps[fault.step]->function; };
+    const auto is_rerun = [&](const auto& launch) {
+        return launch.time > model.asking_step(filled->step).begin &&
+               launch->kernel == model.steps[fault.step]->function;
+    };
     return std::ranges::none_of(model.transfers, is_fetch) && std::ranges::any_of(model.launches, is_rerun);
 }
 
@@ -32,8 +38,10 @@ void explain_use(Inquiry& inquiry, const Timed<trace::Fault>& fault, Place place
     finding.severity = Severity::warning;
     finding.path = inquiry.name(place);
     finding.message = fmt::format("The kernel used {}, which nothing had written", finding.path);
-    finding.fix = "cudaMalloc does not clear memory or bring data along. Copy the data in, or cudaMemset it, before the launch.";
-    finding.on_hardware = "Fresh device memory is often zero on a real GPU, so this may work until the memory has been used before.";
+    finding.fix =
+        "cudaMalloc does not clear memory or bring data along. Copy the data in, or cudaMemset it, before the launch.";
+    finding.on_hardware =
+        "Fresh device memory is often zero on a real GPU, so this may work until the memory has been used before.";
     finding.focus = {{}, place, "never written"};
     finding.subjects = {&object};
     finding.follows_any_error = true;
@@ -42,10 +50,18 @@ void explain_use(Inquiry& inquiry, const Timed<trace::Fault>& fault, Place place
     if (const Write* write = short_copy(place, fault.time)) {
         finding.cause = inquiry.line_of(*write);
         finding.fix = "Make the copy cover all that the kernel uses.";
-        const auto slip = find_size_slip(inquiry, write->step, (*write)->size, object.element, model.element_count(object));
+        const auto slip =
+            find_size_slip(inquiry, write->step, (*write)->size, object.element, model.element_count(object));
         if (slip) blame(inquiry, finding, *slip);
-        if (!slip) inquiry.tell(finding, finding.cause, write->step, fmt::format("wrote {} of it, stopping before {}.", counted((*write)->size, "byte"), finding.path));
-    } else if (const auto swapped = std::ranges::find_if(model.transfers, [&](const auto& transfer) { return transfer.time < fault.time && transfer->source == object.birth->address; });
+        if (!slip)
+            inquiry.tell(
+                finding, finding.cause, write->step,
+                fmt::format("wrote {} of it, stopping before {}.", counted((*write)->size, "byte"), finding.path));
+    } else if (const auto swapped = std::ranges::find_if(model.transfers,
+                                                         [&](const auto& transfer) {
+                                                             return transfer.time < fault.time &&
+                                                                    transfer->source == object.birth->address;
+                                                         });
                swapped != model.transfers.end()) {
         finding.cause = inquiry.line_of(swapped->step);
         inquiry.tell(finding, finding.cause, swapped->step, "copied out of it, where a copy into it was needed.");
@@ -57,14 +73,17 @@ void explain_fetch(Inquiry& inquiry, const Timed<trace::Transfer>& transfer, Pla
     Finding& finding = inquiry.add("unwritten-data", transfer, inquiry.line_of(transfer.step));
     finding.severity = Severity::warning;
     finding.path = source.object->handle;
-    finding.message = fmt::format("{} fetched {}, which nothing had written", inquiry.call_name(transfer.step), path_of(inquiry.model, source, transfer->size).text);
+    finding.message = fmt::format("{} fetched {}, which nothing had written", inquiry.call_name(transfer.step),
+                                  path_of(inquiry.model, source, transfer->size).text);
     finding.fix = "Check the direction of the copy, and that a kernel which writes this memory runs before it.";
     finding.on_hardware = "A real GPU returns whatever the memory held before, often zeros.";
     finding.focus = {{}, source, "never written"};
     finding.subjects = {source.object};
     finding.follows_any_error = true;
     inquiry.tell_allocation(finding, *source.object);
-    inquiry.tell(finding, finding.symptom, transfer.step, fmt::format("copied {} of it to the host, though no copy or kernel had stored anything there.", counted(transfer->size, "byte")));
+    inquiry.tell(finding, finding.symptom, transfer.step,
+                 fmt::format("copied {} of it to the host, though no copy or kernel had stored anything there.",
+                             counted(transfer->size, "byte")));
 }
 
 }  // namespace
@@ -73,21 +92,27 @@ void find_unwritten_data(Inquiry& inquiry) {
     const Model& model = inquiry.model;
     for (const auto& fault : model.faults) {
         const Object* object = model.object(fault->object);
-        if (fault->kind != trace::FaultKind::undefined_use || object == nullptr || !inquiry.is_first("unwritten", object->birth->at)) continue;
+        if (fault->kind != trace::FaultKind::undefined_use || object == nullptr ||
+            !inquiry.is_first("unwritten", object->birth->at))
+            continue;
         // A pointer that was never set has a finding of its own, at the same instruction.
         const auto next = std::ranges::upper_bound(model.faults, fault.time, {}, &Timed<trace::Fault>::time);
         const bool is_followed = std::any_of(next, model.faults.end(), [&](const auto& later) {
-            return later.step == fault.step && later->fatal && !later->walk.empty() && later->walk.front().holder == fault->address;
+            return later.step == fault.step && later->fatal && !later->walk.empty() &&
+                   later->walk.front().holder == fault->address;
         });
-        if (!is_followed && !is_rehearsal(model, fault, *object)) explain_use(inquiry, fault, object->at(fault->address));
+        if (!is_followed && !is_rehearsal(model, fault, *object))
+            explain_use(inquiry, fault, object->at(fault->address));
     }
     for (const auto& transfer : model.transfers) {
         if (transfer->unwritten != transfer->size || transfer->size == 0) continue;
         const Place source = model.place_at(transfer->source, transfer.time);
         // Fetching the unused part of a buffer is harmless, so only one that is wholly unwritten counts.
-        const bool is_untouched = source && !source.object->birth->by_library && (source.object->writes.empty() || source.object->writes.front().time > transfer.time);
+        const bool is_untouched = source && !source.object->birth->by_library &&
+                                  (source.object->writes.empty() || source.object->writes.front().time > transfer.time);
         const bool goes_home = model.lead_of(transfer->target, transfer.time) != Lead::device;
-        if (is_untouched && goes_home && inquiry.is_first("fetched", inquiry.line_of(transfer.step))) explain_fetch(inquiry, transfer, source);
+        if (is_untouched && goes_home && inquiry.is_first("fetched", inquiry.line_of(transfer.step)))
+            explain_fetch(inquiry, transfer, source);
     }
 }
 

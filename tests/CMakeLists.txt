@@ -1,0 +1,21 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+add_executable(structlab-tests ${sources})
+target_link_libraries(structlab-tests PRIVATE structlab_course structlab_device structlab_layout Catch2::Catch2WithMain)
+target_compile_options(structlab-tests PRIVATE -O0)
+add_dependencies(structlab-tests structlab)
+
+# Compiled here so that they keep building; tests/fuzz/run links them with libFuzzer.
+add_library(structlab_fuzzers OBJECT fuzz/ptx.cpp fuzz/trace.cpp)
+target_link_libraries(structlab_fuzzers PRIVATE structlab_analysis)
+
+# The tests never touch the learner's workspace.
+set(environment "STRUCTLAB_WORKSPACE=${CMAKE_CURRENT_BINARY_DIR}/workspace")
+include(Catch)
+catch_discover_tests(structlab-tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+
+add_test(NAME "The launcher sets up, verifies and resumes" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/launcher_test.sh")
+set_tests_properties("The launcher sets up, verifies and resumes" PROPERTIES SKIP_RETURN_CODE 77)
+if(STRUCTLAB_GUI)
+    add_test(NAME "The window, driven under Xvfb" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh" $<TARGET_FILE:structlab>)
+    set_tests_properties("The window, driven under Xvfb" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endif()

@@ -1,0 +1,74 @@
+// Broken programs and their correct twins: tests/cases and the batches in tests/shapes.
+#include <algorithm>
+#include <catch2/generators/catch_generators_range.hpp>
+#include <nlohmann/json.hpp>
+
+#include "analysis/report.h"
+#include "tests/support/pictures.h"
+#include "tests/support/support.h"
+
+namespace structlab::tests {
+namespace {
+
+void check_case(const fs::path& folder) {
+    INFO(folder.filename());
+    const nlohmann::json label = nlohmann::json::parse(read_file(folder / "case.json"));
+    const auto good = analyse({.file = folder / "good.cu"});
+    const auto bad = analyse({.file = folder / "bad.cu"});
+    INFO(complaints(*good) << complaints(*bad));
+    CHECK(good->status == analysis::Status::clean);
+    CHECK(good->trace.exit_code == 0);
+    if (label.contains("h100")) {
+        CHECK(good->trace.standard_output == label["h100"]["good"]["stdout"]);
+        if (label["h100"]["bad"].is_object()) CHECK(bad->trace.standard_output == label["h100"]["bad"]["stdout"]);
+        if (label["h100"]["bad"].is_object()) CHECK(bad->trace.exit_code == label["h100"]["bad"]["exit"]);
+    }
+    check_pictures(*bad);
+    if (label.contains("logic_only")) {
+        CHECK(bad->findings.empty());
+        return;
+    }
+    REQUIRE(!bad->findings.empty());
+    const analysis::Finding& first = bad->findings.front();
+    CHECK(first.severity != analysis::Severity::note);
+    CHECK(fs::path(bad->trace.sources[first.cause.file].name).filename() == label.value("cause_file", "bad.cu"));
+    CHECK(std::ranges::count(label["cause_lines"].get<std::vector<std::uint32_t>>(), first.cause.line) == 1);
+    CHECK_THAT(read_file(root() / "docs/findings.md"), ContainsSubstring("`" + first.code + "`"));
+}
+
+}  // namespace
+
+TEST_CASE("Each recorded case gets its cause, and its twin nothing", "[cases]") {
+    check_case(GENERATE(from_range(folders_in(root() / "tests/cases"))));
+}
+TEST_CASE("The first batch of other shapes", "[cases]") {
+    check_case(GENERATE(from_range(folders_in(root() / "tests/shapes/first"))));
+}
+TEST_CASE("The second batch of other shapes", "[cases]") {
+    check_case(GENERATE(from_range(folders_in(root() / "tests/shapes/second"))));
+}
+TEST_CASE("The third batch of other shapes", "[cases]") {
+    check_case(GENERATE(from_range(folders_in(root() / "tests/shapes/third"))));
+}
+
+TEST_CASE("A finding names the field or variable", "[cases]") {
+    const auto path_in = [](const char* name) {
+        return analyse({.file = root() / "tests/cases" / name / "bad.cu"})->findings.at(0).path;
+    };
+    CHECK(path_in("two-levels-one-copied") == "staged.list[1].points");
+    CHECK(path_in("one-element-allocated") == "d_rays");
+    CHECK(path_in("malloc-into-device-field") == "dev[0].steps");
+    CHECK(path_in("constant-array-of-pointers") == "knots[1]");
+}
+
+TEST_CASE("Correct programs that look suspicious get no complaint", "[cases]") {
+    for (const char* name :
+         {"padding", "pool", "patched-field", "other-half", "event", "polling", "warm-up", "threads"}) {
+        const auto run = analyse_case("correct.cu", name);
+        INFO(name << "\n" << complaints(*run));
+        CHECK(run->status == analysis::Status::clean);
+        CHECK(run->trace.standard_output == "2\n");
+    }
+}
+
+}  // namespace structlab::tests

@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# window_test.sh STRUCTLAB: drives the real window under Xvfb with clicks and keys. The title says where it is.
+set -euo pipefail
+structlab=$1
+root=$(dirname "$(readlink -f "$0")")/..
+for tool in Xvfb xdotool; do
+    command -v $tool >/dev/null || { echo "skipped: $tool is not installed"; exit 77; }
+done
+scratch=$(mktemp -d)
+started=()
+trap 'kill "${started[@]}" 2>/dev/null; wait; rm -rf "$scratch"' EXIT
+export STRUCTLAB_WORKSPACE=$scratch/workspace
+Xvfb -displayfd 3 -screen 0 1440x860x24 -nolisten tcp -noreset 3>"$scratch/display" 2>/dev/null &
+started+=($!)
+
+eventually() {
+    for _ in $(seq 1200); do
+        "$@" && return
+        sleep 0.1
+    done
+    echo "never happened: $* (the title is '$(title)')" >&2
+    exit 1
+}
+title() { xdotool search --name ' - structlab$' getwindowname 2>/dev/null; }
+has_title() { [[ $(title) == *$1* ]]; }
+click() { xdotool mousemove "$1" "$2" sleep 0.3 click 1; }
+
+eventually test -s "$scratch/display"
+DISPLAY=:$(cat "$scratch/display")
+export DISPLAY
+
+for lesson in "$root"/lessons/*/; do
+    for tab in broken fixed; do
+        "$structlab" view "$(basename "$lesson")" --tab $tab --screenshot "$scratch/$tab.png"
+        [[ $(head -c4 "$scratch/$tab.png" | tail -c3) == PNG && $(stat -c%s "$scratch/$tab.png") -gt 40000 ]]
+    done
+    if cmp -s "$scratch/broken.png" "$scratch/fixed.png"; then exit 1; fi
+done
+"$structlab" view "$root/tests/cases/malloc-into-device-field/bad.cu" --screenshot "$scratch/crash.png"
+head -c 3000 "$root/tests/formats/version-1.trace" >"$scratch/cut.trace"
+"$structlab" view "$scratch/cut.trace" --screenshot "$scratch/cut.png"
+[[ -s $scratch/crash.png && -s $scratch/cut.png && ! -e $STRUCTLAB_WORKSPACE ]]
+
+"$structlab" &
+viewer=$!
+started+=("$viewer")
+eventually has_title "The size of a pointer - Predict"
+click 48 23
+eventually has_title "Course"
+xdotool key 3
+eventually has_title "The shallow copy - Predict"
+xdotool key 2
+eventually grep -q '"shallow-copy": 1' "$STRUCTLAB_WORKSPACE/progress.json"
+xdotool key Return
+eventually has_title "Broken - step 0"
+xdotool key Right
+eventually has_title "Broken - step 1"
+xdotool key k
+eventually has_title "Broken - step 7"
+xdotool key Left
+eventually has_title "Broken - step 6"
+xdotool key Right
+eventually has_title "Broken - step 7"
+click 1290 820
+eventually has_title "Fixed - step 0"
+xdotool key e
+eventually has_title "Exercise - wrong"
+cp "$root/solutions/shallow-copy/shallow-copy.cu" "$scratch/draft"
+mv "$scratch/draft" "$STRUCTLAB_WORKSPACE/shallow-copy.cu"
+eventually has_title "Exercise - pass"
+"$structlab" list | grep -q 'shallow-copy.*passed'
+xdotool key ctrl+q
+wait "$viewer"
+echo "the window works"
