@@ -19,9 +19,10 @@ void check_case(const fs::path& folder) {
     CHECK(good->status == analysis::Status::clean);
     CHECK(good->trace.exit_code == 0);
     if (label.contains("h100")) {
-        CHECK(good->trace.standard_output == label["h100"]["good"]["stdout"]);
-        if (label["h100"]["bad"].is_object()) CHECK(bad->trace.standard_output == label["h100"]["bad"]["stdout"]);
-        if (label["h100"]["bad"].is_object()) CHECK(bad->trace.exit_code == label["h100"]["bad"]["exit"]);
+        CHECK(good->trace.standard_output == label["h100"]["good"]["stdout"].get<std::string>());
+        if (label["h100"]["bad"].is_object())
+            CHECK(bad->trace.standard_output == label["h100"]["bad"]["stdout"].get<std::string>());
+        if (label["h100"]["bad"].is_object()) CHECK(bad->trace.exit_code == label["h100"]["bad"]["exit"].get<int>());
     }
     check_pictures(*bad);
     if (label.contains("logic_only")) {

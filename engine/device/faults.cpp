@@ -47,6 +47,19 @@ private:
         return op != nullptr && (op->role == Role::computes || op->role == Role::combines);
     }
 
+    // An accessor's frame has gone by the time that its result is used, but its line is where the address was made.
+    bool note_if_returned() {
+        for (const Call& call : warp_.frame->routine->calls) {
+            if (call.callee == nullptr || call.results.empty() || !call.results[0].slot.same_place(slot_)) continue;
+            for (const Op& op : call.callee->ops) {
+                if (op.role == Role::adds && op.position.line != 0 && fault_.walk.empty())
+                    fault_.computed_at = op.position;
+            }
+            return true;
+        }
+        return false;
+    }
+
     bool step_into_caller() {
         const Frame& frame = *warp_.frame;
         if (frame.caller == nullptr) return false;
@@ -81,7 +94,16 @@ private:
 
     bool step_back() {
         const Op* op = definition(slot_, at_);
-        if (op == nullptr) return step_into_caller();
+        if (op == nullptr) return !note_if_returned() && step_into_caller();
+        // A loop's variable is copied to in several places; the copy that ran last still agrees with its source.
+        const auto agrees = [&](const Op& copy) {
+            return copy.role == Role::copies && copy.outputs[0].same_place(slot_) &&
+                   warp_.get(copy.inputs[0], lane_) == warp_.get(slot_, lane_);
+        };
+        const std::vector<Op>& ops = warp_.frame->routine->ops;
+        if (const Op* other =
+                op->role == Role::copies && !agrees(*op) ? last_before(ops.data() + ops.size(), agrees) : nullptr)
+            op = other;
         at_ = op;
         if (op->role == Role::loads) return step_through_load(*op);
         if (op->role != Role::copies && op->role != Role::adds) return false;

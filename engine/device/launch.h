@@ -59,6 +59,7 @@ struct Fault {
     Dimensions thread{};
     Position position;
     Address pointer{};      // the pointer that the address was computed from, where that could be told
+    Position computed_at;   // set when a function returned the address
     std::vector<Hop> walk;  // nearest to the access first
     std::string detail;
 };

@@ -77,6 +77,7 @@ public:
                               .pointer = raw(fault.pointer),
                               .detail = fault.detail};
         for (const device::Hop& hop : fault.walk) recorded.walk.push_back({raw(hop.holder), raw(hop.value)});
+        recorded.computed_at = line_of(fault.computed_at);
         if (fault.fatal) recorded.status = error_name(status_after(fault));
         if (fault.region != nullptr && fault.region->kind == device::RegionKind::shared) {
             recorded.object = describe_shared(*fault.region);

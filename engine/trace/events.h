@@ -185,6 +185,7 @@ struct Fault {
     std::vector<Hop> walk;  // the pointers that were loaded on the way, nearest to the access first
     std::string detail;
     std::string status;  // what the runtime reports from now on
+    Line computed_at;    // set when a function returned the address
 };
 
 enum class EndKind : std::uint8_t {

@@ -94,7 +94,7 @@ STRUCTLAB_SCHEMA(Launch, kernel, declared, grid, block, shared_bytes, arguments,
 STRUCTLAB_SCHEMA(Touch, object, by_host, is_write, low, high, at, pending)
 STRUCTLAB_SCHEMA(Hop, holder, value)
 STRUCTLAB_SCHEMA(Fault, kind, by_host, fatal, is_write, address, highest, size, count, object, at, block, thread,
-                 pointer, walk, detail, status)
+                 pointer, walk, detail, status, computed_at)
 STRUCTLAB_SCHEMA(End, kind, detail, at)
 STRUCTLAB_SCHEMA(DetailEnds, limit)
 STRUCTLAB_SCHEMA(AddressMap, device, device_code, device_stack, device_shared, host_code, host_image, host_stack)

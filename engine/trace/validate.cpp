@@ -68,6 +68,7 @@ public:
     void operator()(const Fault& fault) const {
         optional_object(fault.object);
         line(fault.at);
+        line(fault.computed_at);
     }
     void operator()(const End& end) const { line(end.at); }
     void operator()(const auto& /*event*/) const {}

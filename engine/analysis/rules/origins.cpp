@@ -124,7 +124,13 @@ Place pointer_behind(const Inquiry& inquiry, const Timed<trace::Fault>& fault) {
         const trace::Hop& hop = fault->walk.front();
         const Place place = model.place_at(hop.holder, fault.time);
         const bool is_plausible = hop.value == fault->pointer || fault->address - hop.value < farthest_index;
-        if (place && place.object->is_alive(fault.time) && is_plausible) return place;
+        // In a loop the registers have moved on, so the walk counts only where memory bears it out.
+        const Object* reached = model.object(fault->object);
+        const Value held = place ? model.read(place, sizeof(void*), fault.time) : Value{};
+        const bool is_contradicted =
+            (held.is_known() && held.bits != hop.value) ||
+            (reached != nullptr && reached->is_host_only() && model.lead_of(hop.value, fault.time) == Lead::device);
+        if (place && place.object->is_alive(fault.time) && is_plausible && !is_contradicted) return place;
     }
     const trace::Launch* launch = model.asking_step(fault.step).launch;
     const auto score = [&](const Holding& holding) {

@@ -92,6 +92,10 @@ void explain_overrun(Inquiry& inquiry, const Fault& fault, const Object& object,
     finding.message = fmt::format("The {} {} {}, {} of its {}", fault->by_host ? "host" : "kernel", verb, reached,
                                   finding.focus.label, counted(object.size(), "byte"));
     find_cause(inquiry, finding, fault, object, pointer);
+    if (fault->computed_at && finding.cause == finding.symptom) {
+        finding.cause = fault->computed_at;
+        inquiry.tell(finding, finding.cause, fault.step, "worked out the address.");
+    }
     if (fault->by_host) return inquiry.tell(finding, finding.symptom, fault.step, fmt::format("{} {}.", verb, reached));
     tell_kernel_fault(inquiry, finding, fault, fmt::format("{} {}", verb, reached));
     if (!fault->fatal)

@@ -19,7 +19,7 @@ bool is_integer(const trace::Type& type) {
 }
 
 // Bytes and unions may hold anything, and unsigned words are how programs carry bits on purpose.
-bool clash(const trace::Type& from, const trace::Type& to) {
+bool clash(const trace::Type& from, const trace::Type& to, bool to_member) {
     const auto is_raw = [](const trace::Type& type) {
         return type.size <= 1 || type.kind == TypeKind::overlay || type.kind == TypeKind::unknown;
     };
@@ -28,7 +28,8 @@ bool clash(const trace::Type& from, const trace::Type& to) {
         const trace::Type& other = from.is_address() ? to : from;
         return !other.is_address() && !(is_integer(other) && other.size == sizeof(void*));
     }
-    if (from.kind == TypeKind::unsigned_integer || to.kind == TypeKind::unsigned_integer) return false;
+    if (from.kind == TypeKind::unsigned_integer || to.kind == TypeKind::unsigned_integer)
+        return to_member && from.size > to.size;
     return is_integer(from) != is_integer(to) || from.size != to.size;
 }
 
@@ -47,7 +48,7 @@ std::optional<Clash> first_clash(const Model& model, const std::vector<Leaf>& fr
         const auto source = std::ranges::find(from, target.offset, &Leaf::offset);
         const auto is_bits = [](const Leaf& leaf) { return leaf.field != nullptr && leaf.field->bit_count != 0; };
         if (source != from.end() && !is_bits(*source) && !is_bits(target) &&
-            clash(model.type(source->type), model.type(target.type)))
+            clash(model.type(source->type), model.type(target.type), target.field != nullptr && target.field->declared))
             return Clash{*source, target};
     }
     return std::nullopt;
