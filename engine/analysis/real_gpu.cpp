@@ -90,9 +90,14 @@ void adopt_virtual_findings(Analysis& real) {
     trace::Trace recorded = trace::read(text);
     recorded.virtual_run.clear();
     const Analysis simulated(std::move(recorded));
-    if (simulated.status == Status::unsupported || simulated.status == Status::limit || simulated.model.steps.empty() ||
-        simulated.trace.sources.size() != real.trace.sources.size())
+    if (simulated.status == Status::unsupported || simulated.status == Status::limit) {
+        real.findings.push_back(
+            {.code = "gpu-differs",
+             .severity = Severity::note,
+             .message = "The virtual device could not finish this program, so its kernels were not checked"});
         return;
+    }
+    if (simulated.model.steps.empty() || simulated.trace.sources.size() != real.trace.sources.size()) return;
     std::erase_if(real.findings, [](const Finding& finding) { return finding.code != "limit"; });
     for (Finding finding : simulated.findings) {
         finding.step = step_on_card(simulated.model, real.model, finding.step);

@@ -24,9 +24,9 @@ struct Inquiry {
     }
 
     template <class Event>
-    Finding& add(std::string code, const Timed<Event>& when, Line symptom) {
-        return found.emplace_back(Finding{
-            .code = std::move(code), .cause = symptom, .symptom = symptom, .step = when.step, .time = when.time});
+    Finding& add(const std::string& code, const Timed<Event>& when, Line symptom) {
+        return found.emplace_back(
+            Finding{.code = code, .cause = symptom, .symptom = symptom, .step = when.step, .time = when.time});
     }
 
     // Adds "Line 12 <predicate>" to the story.
