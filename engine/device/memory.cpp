@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
+#include <tuple>
 
 namespace structlab::device {
 namespace {
@@ -137,7 +138,8 @@ void Memory::release(Region& region) {
     }
     if (owns_bytes(region.kind)) std::free(region.bytes);
     if (is_mapped_in_place(region.kind)) {
-        mmap(mapping_start(region.base), mapping_size(region.size), PROT_NONE, reservation_flags | MAP_FIXED, -1, 0);
+        std::ignore = mmap(mapping_start(region.base), mapping_size(region.size), PROT_NONE,
+                           reservation_flags | MAP_FIXED, -1, 0);
     }
     region.bytes = nullptr;
 }

@@ -61,8 +61,8 @@ trace::Step Statements::step_here(StepKind kind) const {
 }
 
 bool Statements::in_library() const {
-    for (std::size_t index = frames_.size(); index-- > 0 && frames_[index].line == nullptr;) {
-        const debuginfo::Function* function = frames_[index].function;
+    for (auto frame = frames_.rbegin(); frame != frames_.rend() && frame->line == nullptr; ++frame) {
+        const debuginfo::Function* function = frame->function;
         if (function != nullptr && !function->name.starts_with("cuda")) return true;
     }
     return false;
@@ -70,8 +70,8 @@ bool Statements::in_library() const {
 
 std::string Statements::outer_call_name(const char* name) const {
     std::string outer = name;
-    for (std::size_t index = frames_.size(); index-- > 0 && frames_[index].line == nullptr;) {
-        const debuginfo::Function* function = frames_[index].function;
+    for (auto frame = frames_.rbegin(); frame != frames_.rend() && frame->line == nullptr; ++frame) {
+        const debuginfo::Function* function = frame->function;
         if (function != nullptr && function->name.starts_with("cuda"))
             outer = function->name.substr(0, function->name.find('<'));
     }

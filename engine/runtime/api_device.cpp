@@ -147,8 +147,10 @@ cudaError_t cudaDeviceReset() {
 }
 
 // With no profiler attached these do nothing on a real system either.
+// NOLINTBEGIN(readability-identifier-naming): the runtime's names
 cudaError_t cudaProfilerStart() { return cudaSuccess; }
 cudaError_t cudaProfilerStop() { return cudaSuccess; }
+// NOLINTEND(readability-identifier-naming)
 }
 
 }  // namespace structlab::runtime

@@ -29,7 +29,8 @@ void refuse_oversized_constants(const Module& module) {
     constexpr std::uint64_t most_constant_bytes = 64 << 10;
     std::uint64_t total = 0;
     for (const ptx::Variable& variable : module.program->module().variables) {
-        if (variable.space != ptx::Space::constant || (total += variable.size) <= most_constant_bytes) continue;
+        total += variable.space == ptx::Space::constant ? variable.size : 0;
+        if (total <= most_constant_bytes) continue;
         recorder::session().stop(
             trace::EndKind::rejected,
             fmt::format("File uses too much global constant data ({} bytes, {} max)", total, most_constant_bytes),

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdio>
 #include <reproc++/reproc.hpp>
+#include <tuple>
 
 #include "toolchain/installation.h"
 
@@ -74,13 +75,13 @@ public:
                 }
             }
             if (Clock::now() > deadline_ && is_stopping_) {
-                process_.kill();
+                std::ignore = process_.kill();
                 result_.exit_code = process_.wait(reproc::infinite).first;
                 break;
             }
             result_.ran_out_of_time |= Clock::now() > deadline_;
             if (!is_stopping_ && (result_.ran_out_of_time || result_.wrote_too_much || cancelled)) {
-                process_.terminate();
+                std::ignore = process_.terminate();
                 is_stopping_ = true;
                 deadline_ = Clock::now() + time_to_wind_up;
             }
