@@ -26,11 +26,11 @@ struct Case {
                                      : "the address of a " + kind_of(model, *target);
     }
 
-    // How many pointers lie between the kernel's arguments or symbols and this one.
+    // How many structs the kernel went through, the one with this pointer included.
     [[nodiscard]] std::size_t depth() const {
         return static_cast<std::size_t>(std::ranges::count_if(fault->walk, [&](const trace::Hop& hop) {
-            const Object* object = model.object_at(hop.holder, fault.time);
-            return object != nullptr && !object->is_variable();
+            const Place place = model.place_at(hop.holder, fault.time);
+            return place && path_of(model, place).field != nullptr;
         }));
     }
 
