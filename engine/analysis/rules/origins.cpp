@@ -148,10 +148,10 @@ Place pointer_behind(const Inquiry& inquiry, const Timed<trace::Fault>& fault) {
                                 });
         return was_read ? 1 + inquiry.source.mentions(fault->at, inquiry.name(holding.place)) : 0;
     };
-    const Holding* found =
-        fault->pointer != 0 ? best_of(model.holdings_of(fault->pointer), fault.time, score) : nullptr;
     const Object* target =
         fault->object != 0 ? model.object(fault->object) : model.object_at(fault->address, fault.time);
+    const bool goes_by_pointer = fault->pointer != 0 && (target == nullptr || !target->is_host_only());
+    const Holding* found = goes_by_pointer ? best_of(model.holdings_of(fault->pointer), fault.time, score) : nullptr;
     if (found == nullptr && target != nullptr) found = best_of(target->holders, fault.time, score);
     if (found == nullptr && model.lead_of(fault->address, fault.time) == Lead::null)
         found = best_of(model.holdings_of(0), fault.time, score);
