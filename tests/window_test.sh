@@ -8,7 +8,7 @@ for tool in Xvfb xdotool; do
 done
 scratch=$(mktemp -d)
 started=()
-trap 'kill "${started[@]}" 2>/dev/null; wait; rm -rf "$scratch"' EXIT
+trap 'kill "${started[@]}" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 export STRUCTLAB_WORKSPACE=$scratch/workspace
 Xvfb -displayfd 3 -screen 0 1440x860x24 -nolisten tcp -noreset 3>"$scratch/display" 2>/dev/null &
 started+=($!)
@@ -70,5 +70,7 @@ mv "$scratch/draft" "$STRUCTLAB_WORKSPACE/shallow-copy.cu"
 eventually has_title "Exercise - pass"
 "$structlab" list | grep -q 'shallow-copy.*passed'
 xdotool key ctrl+q
+has_closed() { [[ -z $(title) ]]; }
+eventually has_closed
 wait "$viewer"
 echo "the window works"

@@ -90,7 +90,6 @@ public:
             --frames_owed_;
             render(state, ImGui_ImplGlfw_GetContentScaleForWindow(handle_) * state.zoom);
             glfwSwapBuffers(handle_);
-            if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Q)) return;
             if (state.title() != title) glfwSetWindowTitle(handle_, (title = state.title()).c_str());
         }
     }
@@ -133,7 +132,10 @@ private:
 
     // ImGui's back end calls on to whatever was installed before it.
     void listen() const {
-        glfwSetKeyCallback(handle_, [](GLFWwindow* window, int, int, int, int) { woken(window); });
+        glfwSetKeyCallback(handle_, [](GLFWwindow* window, int key, int, int, int modifiers) {
+            woken(window);
+            if (key == GLFW_KEY_Q && (modifiers & GLFW_MOD_CONTROL) != 0) glfwSetWindowShouldClose(window, GLFW_TRUE);
+        });
         glfwSetMouseButtonCallback(handle_, [](GLFWwindow* window, int, int, int) { woken(window); });
         glfwSetScrollCallback(handle_, [](GLFWwindow* window, double, double) { woken(window); });
         glfwSetCursorEnterCallback(handle_, [](GLFWwindow* window, int) { woken(window); });

@@ -92,7 +92,9 @@ void explain_overrun(Inquiry& inquiry, const Fault& fault, const Object& object,
     finding.message = fmt::format("The {} {} {}, {} of its {}", fault->by_host ? "host" : "kernel", verb, reached,
                                   finding.focus.label, counted(object.size(), "byte"));
     find_cause(inquiry, finding, fault, object, pointer);
-    if (fault->computed_at && finding.cause == finding.symptom) {
+    // An accessor that only passes its index on, as operator[] does, is not where a wrong one comes from.
+    const bool does_arithmetic = inquiry.source.statement(fault->computed_at).find('+') != std::string::npos;
+    if (does_arithmetic && finding.cause == finding.symptom) {
         finding.cause = fault->computed_at;
         inquiry.tell(finding, finding.cause, fault.step, "worked out the address.");
     }

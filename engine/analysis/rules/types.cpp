@@ -106,6 +106,20 @@ void check_copy(Inquiry& inquiry, const Timed<trace::Transfer>& transfer) {
                              title_of(*target.object), type_name_of(model, *target.object)));
 }
 
+// An array of a derived struct converts silently to a pointer to its base, whose elements are closer together.
+bool steps_by_base(const Model& model, const Timed<trace::Launch>& launch, const Object& array,
+                   const trace::Type& pointee) {
+    const trace::Type& element = model.type(array.element);
+    const bool is_base = std::ranges::any_of(element.fields, [&](const trace::Field& field) {
+        return field.kind == trace::FieldKind::base && field.name == pointee.name;
+    });
+    return is_base && element.size > pointee.size && model.element_count(array) > 1 &&
+           std::ranges::any_of(model.touches, [&](const auto& touch) {
+               return model.steps[touch.step]->issued == launch.step && touch->object == array.birth->id &&
+                      touch->high > element.size;
+           });
+}
+
 void check_launch(Inquiry& inquiry, const Timed<trace::Launch>& launch) {
     const Model& model = inquiry.model;
     for (const trace::ObjectId id : launch->arguments) {
@@ -120,25 +134,27 @@ void check_launch(Inquiry& inquiry, const Timed<trace::Launch>& launch) {
         if (model.last_write(place, launch.time) == nullptr ||
             !inquiry.is_first("launch types", inquiry.line_of(launch.step), pointer.target))
             continue;
-        if (model.type(pointer.target).name ==
-            model.type(path_of(model, place, model.type(pointer.target).size).type).name)
+        const bool is_sliced = steps_by_base(model, launch, *place.object, model.type(pointer.target));
+        if (!is_sliced && model.type(pointer.target).name ==
+                              model.type(path_of(model, place, model.type(pointer.target).size).type).name)
             continue;
         const auto found = first_clash(model, leaves_in(model, place, model.type(pointer.target).size),
                                        leaves_of(model, pointer.target, most_compared));
-        if (!found) continue;
+        if (!found && !is_sliced) continue;
+        const Clash seen = found.value_or(Clash{{.type = place.object->element}, {.type = pointer.target}});
         Finding& finding = inquiry.add("type-mismatch", launch, inquiry.line_of(launch.step));
         finding.severity = Severity::warning;
         finding.path = place.object->handle;
         finding.message = fmt::format("{} takes {} as {}, but {} holds {}", launch->kernel, argument.handle,
                                       pointer.name, title_of(*place.object), type_name_of(model, *place.object));
         finding.fix =
-            "A cast changes the pointer's type and not the data. Give the kernel the type that the memory holds.";
+            "A conversion changes the pointer's type and not the data. Give the kernel the type that the memory holds.";
         finding.focus = {{&argument, 0}, place, "another type"};
         finding.subjects = {place.object};
         inquiry.tell_allocation(finding, *place.object);
         inquiry.tell(finding, finding.symptom, launch.step,
-                     fmt::format("passed it as {}, so {} is read as {}.", pointer.name,
-                                 model.type(found->from.type).name, model.type(found->to.type).name));
+                     fmt::format("passed it as {}, so {} is read as {}.", pointer.name, model.type(seen.from.type).name,
+                                 model.type(seen.to.type).name));
     }
 }
 
