@@ -26,12 +26,12 @@ struct Case {
                                      : "the address of a " + kind_of(model, *target);
     }
 
-    // How many structs the kernel went through, the one with this pointer included.
-    [[nodiscard]] std::size_t depth() const {
-        return static_cast<std::size_t>(std::ranges::count_if(fault->walk, [&](const trace::Hop& hop) {
-            const Place place = model.place_at(hop.holder, fault.time);
-            return place && path_of(model, place).field != nullptr;
-        }));
+    // Whether the struct with this pointer is itself reached through a member of another on the device.
+    [[nodiscard]] bool is_nested() const {
+        return std::ranges::any_of(holder().holders, [&](const Holding* holding) {
+            return holding->spans(fault.time) && holding->place.object->is_device_only() &&
+                   path_of(model, holding->place).field != nullptr;
+        });
     }
 
     void virtual_call() const {
@@ -138,7 +138,7 @@ struct Case {
                 "simpler still.";
         } else if (model.type(model.type(path.type).target).name == model.type(holder().element).name) {
             finding.lesson = "linked-list";
-        } else if (depth() > 1) {
+        } else if (is_nested()) {
             finding.lesson = "nested-structs";
             finding.fix = fmt::format(
                 "Every level needs its own copy. Copy {} to the device first, and put that address in a staging copy "
