@@ -125,7 +125,7 @@ Inputs::Inputs(const Request& request) : file_name(safe_name(request.file)) {
     flags = {"-g",
              request.optimise ? "-lineinfo" : "-G",
              "--no-compress",
-             "--extended-lambda",
+
              "-Xcompiler",
              host_flags,
              "-Xcompiler",
@@ -164,8 +164,13 @@ Build compile(const Inputs& inputs, const fs::path& folder, std::chrono::seconds
     std::vector<std::string> arguments{nvcc(), "-ccbin",    host_compiler(), "-c",  inputs.file_name,
                                        "-o",   "program.o", "-MD",           "-MF", "program.d"};
     arguments.insert(arguments.end(), inputs.flags.begin(), inputs.flags.end());
-    for (const auto& stage : {arguments, link_arguments(inputs)}) {
-        const Finished finished = run_command(tool(stage, folder, patience));
+    for (std::vector<std::string> stage : {arguments, link_arguments(inputs)}) {
+        Finished finished = run_command(tool(stage, folder, patience));
+        // This flag makes a small file take half as long again, so it is given only to those that ask for it.
+        if (finished.exit_code != 0 && finished.errors.find("--extended-lambda") != std::string::npos) {
+            stage.emplace_back("--extended-lambda");
+            finished = run_command(tool(stage, folder, patience));
+        }
         build.compiler_output += finished.output + finished.errors;
         if (finished.exit_code == 0) continue;
         build.status = finished.ran_out_of_time ? trace::BuildStatus::limit : trace::BuildStatus::compile_error;
