@@ -102,6 +102,14 @@ inline std::uint64_t extend(std::uint64_t bits, ptx::Type type) {
     return bits << unused >> unused;
 }
 
+// Holds any 64-bit value, signed or not.
+using Wide = __int128_t;
+
+inline Wide value_of(std::uint64_t bits, ptx::Type type) {
+    const std::uint64_t extended = extend(bits, type);
+    return type.is_signed() ? Wide{static_cast<std::int64_t>(extended)} : Wide{extended};
+}
+
 template <class Value>
 Value identity(Value value) {
     return value;

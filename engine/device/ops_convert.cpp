@@ -7,16 +7,9 @@
 namespace structlab::device {
 namespace {
 
-using Wide = __int128_t;
-
 template <class Target, class Source>
 Target convert(Source value) {
     return static_cast<Target>(value);
-}
-
-Wide integer_source(const Op& op, std::uint64_t bits) {
-    const std::uint64_t extended = extend(bits, op.source_type);
-    return op.source_type.is_signed() ? Wide{static_cast<std::int64_t>(extended)} : Wide{extended};
 }
 
 std::uint64_t clamp_to(ptx::Type type, Wide value) {
@@ -25,7 +18,7 @@ std::uint64_t clamp_to(ptx::Type type, Wide value) {
 }
 
 std::uint64_t integer_to_integer(const Op& op, const Values& in) {
-    const Wide value = integer_source(op, in[0]);
+    const Wide value = value_of(in[0], op.source_type);
     return op.saturate ? clamp_to(op.type, value) : extend(static_cast<std::uint64_t>(value), op.type);
 }
 
@@ -40,7 +33,7 @@ std::uint64_t to_real(const Op& op, Source value) {
 }
 
 std::uint64_t integer_to_real(const Op& op, const Values& in) {
-    return to_real(op, static_cast<long double>(integer_source(op, in[0])));
+    return to_real(op, static_cast<long double>(value_of(in[0], op.source_type)));
 }
 
 std::uint64_t real_to_integer(const Op& op, const Values& in) {

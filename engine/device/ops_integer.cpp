@@ -7,13 +7,7 @@
 namespace structlab::device {
 namespace {
 
-using Wide = __int128_t;
 enum Part : std::uint8_t { low, high, whole };
-
-Wide value_of(std::uint64_t bits, ptx::Type type) {
-    const std::uint64_t extended = extend(bits, type);
-    return type.is_signed() ? Wide{static_cast<std::int64_t>(extended)} : Wide{extended};
-}
 
 std::uint64_t clamp_to_s32(Wide value) {
     using Limits = std::numeric_limits<std::int32_t>;
