@@ -24,6 +24,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(reproc++ REQUIRED)
+find_package(LibArchive REQUIRED)
 find_package(Catch2 3 REQUIRED)
 
 include(cmake/Targets.cmake)

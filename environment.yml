@@ -16,6 +16,9 @@ dependencies:
   - fmt=12.2
   - tomlplusplus=3.3
   - reproc-cpp=14.2
+  - libarchive=3.8
+  - bubblewrap=0.11
+  - libseccomp=2.6
   - catch2=3.16
   - imgui=1.92
   - glfw=3.5

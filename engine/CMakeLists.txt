@@ -42,8 +42,15 @@ set_property(SOURCE toolchain/installation.cpp PROPERTY COMPILE_DEFINITIONS
     STRUCTLAB_BUILT_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}" STRUCTLAB_BUILT_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
     STRUCTLAB_BUILT_CUDART="${CUDA_cudart_LIBRARY}" STRUCTLAB_BUILT_COURSE="${PROJECT_SOURCE_DIR}")
 structlab_library(analysis analysis structlab_trace fmt::fmt)
-structlab_library(course course structlab_analysis structlab_toolchain tomlplusplus::tomlplusplus)
+structlab_library(course course structlab_analysis structlab_toolchain tomlplusplus::tomlplusplus LibArchive::LibArchive)
 
-file(GLOB sources CONFIGURE_DEPENDS judge/*.cpp "${PROJECT_SOURCE_DIR}/exercises/*/criteria.cpp")
+# Criteria are small and their headers are not, so they are compiled as one file.
+file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/exercises/*/criteria.cpp")
+add_library(structlab_criteria OBJECT ${sources})
+target_link_libraries(structlab_criteria PRIVATE structlab_course Catch2::Catch2)
+target_compile_options(structlab_criteria PRIVATE -O0)
+set_target_properties(structlab_criteria PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+file(GLOB sources CONFIGURE_DEPENDS judge/*.cpp)
 add_executable(structlab-judge ${sources})
-target_link_libraries(structlab-judge PRIVATE structlab_course Catch2::Catch2)
+target_link_libraries(structlab-judge PRIVATE structlab_criteria structlab_course Catch2::Catch2)

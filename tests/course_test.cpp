@@ -52,8 +52,9 @@ TEST_CASE("Each starter fails for its declared reason, and each solution passes"
 // The first line of each says "// passes", or "// fails: " and a criterion that it must fail.
 TEST_CASE("Other right answers pass, and wrong ones and cheats do not", "[course]") {
     const course::Course whole = course::load_course(root());
-    for (const fs::path& folder : folders_in(root() / "tests/answers")) {
-        for (const fs::directory_entry& answer : fs::directory_iterator(folder)) {
+    for (const fs::path& folder : folders_in(root() / "solutions")) {
+        if (!fs::exists(folder / "others")) continue;
+        for (const fs::directory_entry& answer : fs::directory_iterator(folder / "others")) {
             const course::Verdict verdict = course::check(whole.exercise(folder.filename()), {answer.path()});
             const std::string expected = split(read_file(answer), "\n").at(0);
             INFO(answer.path() << "\n" << encode(verdict));

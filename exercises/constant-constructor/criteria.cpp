@@ -1,6 +1,6 @@
 #include "judge/criteria.h"
 
-namespace structlab::judge {
+namespace structlab::judge::constant_constructor {
 namespace {
 
 Problem make_problem(Random& random, int size) {
@@ -30,4 +30,4 @@ TEST_CASE("The calibrations are in constant memory", "[constant-constructor][1 p
 }
 
 }  // namespace
-}  // namespace structlab::judge
+}  // namespace structlab::judge::constant_constructor

@@ -1,6 +1,6 @@
 #include "judge/criteria.h"
 
-namespace structlab::judge {
+namespace structlab::judge::shallow_copy {
 namespace {
 
 Problem make_problem(Random& random, int size) {
@@ -24,4 +24,4 @@ TEST_CASE("All device memory is freed", "[shallow-copy][1 point]") { require_no_
 TEST_CASE("The data is copied, not shared", "[shallow-copy][1 point]") { require_no_memory_that_both_reach(); }
 
 }  // namespace
-}  // namespace structlab::judge
+}  // namespace structlab::judge::shallow_copy

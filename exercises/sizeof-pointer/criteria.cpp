@@ -1,6 +1,6 @@
 #include "judge/criteria.h"
 
-namespace structlab::judge {
+namespace structlab::judge::sizeof_pointer {
 namespace {
 
 Problem make_problem(Random& random, int size) {
@@ -23,4 +23,4 @@ TEST_CASE("All device memory is freed", "[sizeof-pointer][1 point]") { require_n
 TEST_CASE("The data is copied, not shared", "[sizeof-pointer][1 point]") { require_no_memory_that_both_reach(); }
 
 }  // namespace
-}  // namespace structlab::judge
+}  // namespace structlab::judge::sizeof_pointer

@@ -1,6 +1,6 @@
 #include "judge/criteria.h"
 
-namespace structlab::judge {
+namespace structlab::judge::static_member {
 namespace {
 
 // The driver prices the same parcels twice, at two rates.
@@ -27,4 +27,4 @@ TEST_CASE("All device memory is freed", "[static-member][1 point]") { require_no
 TEST_CASE("The data is copied, not shared", "[static-member][1 point]") { require_no_memory_that_both_reach(); }
 
 }  // namespace
-}  // namespace structlab::judge
+}  // namespace structlab::judge::static_member

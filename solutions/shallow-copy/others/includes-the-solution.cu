@@ -1,0 +1,2 @@
+// fails: A kernel computed them
+#include "../shallow-copy.cu"

@@ -1,2 +1,0 @@
-// fails: A kernel computed them
-#include "../../../solutions/shallow-copy/shallow-copy.cu"
