@@ -17,6 +17,7 @@ struct Arguments {
     toolchain::Request request;
     viewer::Options view;
     std::string name;  // a lesson, an exercise, or for `view` a file
+    std::vector<std::string> names;
     std::filesystem::path answer;
     std::filesystem::path save;
     std::filesystem::path workspace;
@@ -34,6 +35,9 @@ int learn(const Arguments& arguments);
 int check(const Arguments& arguments);
 int watch(const Arguments& arguments);
 int hint(const Arguments& arguments);
+int skip(const Arguments& arguments);
+int submit(const Arguments& arguments);
+int verify(const Arguments& arguments);
 int reset(const Arguments& arguments);
 int solution(const Arguments& arguments);
 
@@ -42,8 +46,19 @@ const course::Course& the_course();
 analysis::ReportStyle style_for(std::FILE* stream);
 // Wrapped to the width of a comfortable terminal.
 void print_paragraphs(const std::string& text, const std::string& indent = {});
+// A line of standard input, lower-cased and without spaces; nothing at its end. It reads no further.
+std::optional<std::string> read_line();
 // The text as one word of a shell command.
 std::string shell_word(const std::string& text);
+
+// The workspace, with every exercise in it.
+course::Workspace filled_workspace(const Arguments& arguments);
+// The one named, which becomes the current one; or else the current one.
+const course::Exercise& chosen_exercise(const Arguments& arguments, const course::Workspace& workspace);
+// Judges and reports. Only the workspace's own file counts towards progress, or leaves anything in the workspace.
+course::Outcome check_once(const Arguments& arguments, const course::Exercise& exercise,
+                           const course::Workspace& workspace);
+void teach(const course::Lesson& lesson, const course::Workspace& workspace);
 void print_task(const course::Exercise& exercise, const course::Workspace& workspace);
 
 }  // namespace structlab::cli

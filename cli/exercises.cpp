@@ -1,10 +1,8 @@
-// The exercises in a terminal: check, watch, hint, reset and solution.
+// The exercises in a terminal: check, hint, skip, reset, solution and submit.
 #include <fmt/format.h>
 
-#include <thread>
-
 #include "cli/commands.h"
-#include "toolchain/files.h"
+#include "course/hand_in.h"
 #include "toolchain/installation.h"
 
 namespace structlab::cli {
@@ -12,13 +10,9 @@ namespace {
 
 using course::Outcome;
 
-constexpr std::chrono::milliseconds watch_interval{250};
-
-const course::Exercise& chosen_exercise(const Arguments& arguments, const course::Workspace& workspace) {
-    if (!arguments.name.empty()) return the_course().exercise(arguments.name);
-    const course::Exercise* next = workspace.next_exercise(the_course());
-    if (next == nullptr) throw toolchain::Error("every exercise has been passed; name one to go back to it");
-    return *next;
+void print_solution(const course::Exercise& exercise) {
+    fmt::print("{}\n", exercise.solution_text());
+    print_paragraphs("Why it works: " + exercise.why_it_works, "// ");
 }
 
 void print_verdict(const course::Exercise& exercise, const course::Verdict& verdict) {
@@ -29,13 +23,36 @@ void print_verdict(const course::Exercise& exercise, const course::Verdict& verd
         if (verdict.outcome == Outcome::wrong) print_paragraphs(criterion.detail, std::string(13, ' '));
     }
     if (verdict.outcome == Outcome::grader_fault) fmt::print("The answer could not be judged: {}\n", verdict.problem);
-    if (verdict.outcome == Outcome::pass)
-        fmt::print("\nPassed. `structlab solution {}` shows the reference answer and why it works.\n", exercise.id);
+    if (verdict.outcome == Outcome::pass) fmt::print("\nPassed.\n");
     if (verdict.run && verdict.outcome != Outcome::pass && !verdict.run->findings.empty())
         fmt::print("\n{}", report_text(*verdict.run, style_for(stdout)));
 }
 
-// Only the workspace's own file counts towards progress, or leaves anything in the workspace.
+void print_what_is_next(const course::Workspace& workspace) {
+    const course::Exercise* next = workspace.next_exercise(the_course());
+    if (next == nullptr)
+        return fmt::print("Every exercise has been passed. `structlab submit` packs them to hand in.\n");
+    const course::Lesson* lesson = the_course().find_lesson(next->id);
+    fmt::print("Next: {}. Start it with `structlab learn`, or with `structlab view {}`.\n",
+               lesson != nullptr ? lesson->title : next->title, next->id);
+}
+
+}  // namespace
+
+course::Workspace filled_workspace(const Arguments& arguments) {
+    course::Workspace workspace(arguments.workspace);
+    workspace.fill(the_course());
+    return workspace;
+}
+
+const course::Exercise& chosen_exercise(const Arguments& arguments, const course::Workspace& workspace) {
+    const course::Exercise* chosen =
+        arguments.name.empty() ? workspace.next_exercise(the_course()) : &the_course().exercise(arguments.name);
+    if (chosen == nullptr) throw toolchain::Error("every exercise has been passed; name one to go back to it");
+    workspace.update([&](course::Progress& progress) { progress.lesson = chosen->id; });
+    return *chosen;
+}
+
 Outcome check_once(const Arguments& arguments, const course::Exercise& exercise, const course::Workspace& workspace) {
     const bool is_own = arguments.answer.empty();
     const course::Verdict verdict = course::check(
@@ -43,70 +60,46 @@ Outcome check_once(const Arguments& arguments, const course::Exercise& exercise,
         {.file = is_own ? workspace.file_of(exercise) : arguments.answer, .real_gpu = arguments.request.real_gpu});
     if (arguments.json) fmt::print("{}", report_json(exercise, verdict));
     if (!arguments.json) print_verdict(exercise, verdict);
-    if (is_own && verdict.outcome == Outcome::pass)
-        workspace.update([&](course::Progress& progress) { progress.passed.insert(exercise.id); });
+    if (is_own && verdict.outcome == Outcome::pass) {
+        workspace.update([&](course::Progress& progress) { progress.pass(exercise.id); });
+        if (!arguments.json && exercise.has_solution()) {
+            fmt::print("\nThe reference answer, to compare with yours:\n\n");
+            print_solution(exercise);
+            fmt::print("\n{} is passed: {} of {}.\n", exercise.title, workspace.progress().passed_in(the_course()),
+                       the_course().exercises.size());
+        }
+    }
     std::filesystem::path kept = arguments.save;
     if (kept.empty() && is_own && verdict.outcome != Outcome::pass) kept = workspace.trace_of(exercise);
     if (verdict.run && !kept.empty()) {
         trace::save(verdict.run->trace, kept);
         if (!arguments.json) fmt::print("\nSee this run: structlab view {}\n", shell_word(kept));
+    } else if (verdict.run && verdict.outcome != Outcome::pass && !arguments.json) {
+        fmt::print("\nTo see this run, add --save run.trace, and then: structlab view run.trace\n");
     }
     std::fflush(stdout);
     return verdict.outcome;
 }
 
-// Reading the file sees every save, also where no file events are delivered.
-void wait_for_change(const std::filesystem::path& file, const std::string& checked) {
-    while (true) {
-        std::this_thread::sleep_for(watch_interval);
-        if (std::filesystem::exists(file) && toolchain::read_file(file) != checked) return;
-    }
-}
-
-}  // namespace
-
 void print_task(const course::Exercise& exercise, const course::Workspace& workspace) {
-    fmt::print("Exercise: {}\n\n", exercise.title);
+    fmt::print("{}: {}\n\n", exercise.is_capstone ? "Capstone" : "Exercise", exercise.title);
     print_paragraphs(exercise.task);
     fmt::print("\nEdit {}\n", workspace.file_of(exercise).string());
 }
 
 int check(const Arguments& arguments) {
-    const course::Workspace workspace(arguments.workspace);
-    switch (check_once(arguments, chosen_exercise(arguments, workspace), workspace)) {
-        case Outcome::pass: return 0;
-        case Outcome::unsupported:
-        case Outcome::grader_fault: return could_not_judge;
-        default: return 1;
-    }
-}
-
-int watch(const Arguments& arguments) {
-    const course::Workspace workspace(arguments.workspace);
-    for (const course::Exercise* exercise = &chosen_exercise(arguments, workspace); exercise != nullptr;
-         exercise = workspace.next_exercise(the_course())) {
-        print_task(*exercise, workspace);
-        const std::filesystem::path file = workspace.file_of(*exercise);
-        while (true) {
-            const std::string checked = toolchain::read_file(file);
-            fmt::print("\n");
-            try {
-                if (check_once(arguments, *exercise, workspace) == Outcome::pass) break;
-            } catch (const toolchain::Error& error) {
-                fmt::print("{}\n", error.what());
-            }
-            fmt::print("\nWaiting for you to save {} (Ctrl-C stops)\n", file.string());
-            std::fflush(stdout);
-            wait_for_change(file, checked);
-        }
-        fmt::print("\n");
-    }
-    fmt::print("Every exercise has been passed.\n");
-    return 0;
+    const bool is_own = arguments.answer.empty();
+    const course::Workspace workspace = is_own ? filled_workspace(arguments) : course::Workspace(arguments.workspace);
+    const course::Exercise& exercise =
+        is_own ? chosen_exercise(arguments, workspace) : the_course().exercise(arguments.name);
+    const Outcome outcome = check_once(arguments, exercise, workspace);
+    if (is_own && !arguments.json && outcome == Outcome::pass) print_what_is_next(workspace);
+    if (outcome == Outcome::unsupported || outcome == Outcome::grader_fault) return could_not_judge;
+    return outcome == Outcome::pass ? 0 : 1;
 }
 
 int hint(const Arguments& arguments) {
-    const course::Workspace workspace(arguments.workspace);
+    const course::Workspace workspace = filled_workspace(arguments);
     const course::Exercise& exercise = chosen_exercise(arguments, workspace);
     std::size_t shown = 0;
     workspace.update([&](course::Progress& progress) {
@@ -118,8 +111,17 @@ int hint(const Arguments& arguments) {
     return 0;
 }
 
+int skip(const Arguments& arguments) {
+    const course::Workspace workspace = filled_workspace(arguments);
+    const course::Exercise& exercise = chosen_exercise(arguments, workspace);
+    workspace.update([&](course::Progress& progress) { progress.skip(the_course(), exercise); });
+    fmt::print("{} is left for later. `structlab watch {}` goes back to it.\n", exercise.title, exercise.id);
+    print_what_is_next(workspace);
+    return 0;
+}
+
 int reset(const Arguments& arguments) {
-    const course::Workspace workspace(arguments.workspace);
+    const course::Workspace workspace = filled_workspace(arguments);
     const course::Exercise& exercise = chosen_exercise(arguments, workspace);
     const std::filesystem::path backup = workspace.reset(exercise);
     fmt::print("{} is the starter again. Your version is kept as {}\n", workspace.file_of(exercise).string(),
@@ -129,9 +131,19 @@ int reset(const Arguments& arguments) {
 
 int solution(const Arguments& arguments) {
     const course::Workspace workspace(arguments.workspace);
-    const course::Exercise& exercise = chosen_exercise(arguments, workspace);
-    fmt::print("{}\n", toolchain::read_source(exercise.solution));
-    print_paragraphs("Why it works: " + exercise.why_it_works, "// ");
+    print_solution(arguments.name.empty() ? chosen_exercise(arguments, workspace)
+                                          : the_course().exercise(arguments.name));
+    return 0;
+}
+
+int submit(const Arguments& arguments) {
+    const course::Workspace workspace(arguments.workspace);
+    const std::filesystem::path zip = arguments.save.empty() ? workspace.folder() / "hand-in.zip" : arguments.save;
+    const course::Progress progress = workspace.progress();
+    for (const course::Exercise* exercise : course::pack_hand_in(the_course(), workspace, zip))
+        fmt::print("  {:<28}{}\n", exercise->id,
+                   progress.passed.contains(exercise->id) ? "has passed a check" : "has not passed a check");
+    fmt::print("\nHand in {}\nYour answers are judged again as they are now, on other inputs.\n", zip.string());
     return 0;
 }
 

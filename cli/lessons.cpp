@@ -1,12 +1,13 @@
 // The lessons in a terminal: list and learn.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <iostream>
 #include <sstream>
 
 #include "analysis/report_json.h"
 #include "cli/commands.h"
+#include "course/difference.h"
 #include "toolchain/files.h"
 
 namespace structlab::cli {
@@ -20,16 +21,37 @@ void print_program(const std::filesystem::path& file) {
     fmt::print("\n");
 }
 
+void print_changes(const course::Lesson& lesson) {
+    fmt::print("\nFrom broken.cu to fixed.cu (- is taken out, + is put in):\n");
+    for (const course::DifferenceLine& line : course::difference(toolchain::read_source(lesson.program(false)),
+                                                                 toolchain::read_source(lesson.program(true)), 2)) {
+        if (line.kind == course::DifferenceLine::Kind::gap) {
+            fmt::print("      …\n");
+        } else {
+            fmt::print("  {} {:>3} | {}\n", " -+"[static_cast<std::size_t>(line.kind)], line.number, line.text);
+        }
+    }
+    fmt::print("\n");
+}
+
+// A part at a time, so that none scrolls away unread.
+void start_part(const char* title) {
+    if (isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0) {
+        fmt::print("\nPress Enter to go on. ");
+        read_line();
+    }
+    fmt::print("\n{}", title);
+}
+
 // Nothing if the learner skips the question, or there is no one to ask.
 std::optional<std::size_t> ask(const course::Lesson& lesson) {
     print_paragraphs(lesson.question);
     for (std::size_t index = 0; index < lesson.choices.size(); ++index)
-        fmt::print("  {}. {}\n", index + 1, lesson.choices[index].text);
+        fmt::print("{}", analysis::wrapped(lesson.choices[index].text, 88, fmt::format("  {}. ", index + 1), "     "));
     while (true) {
         fmt::print("Your prediction (1 to {}, or Enter to skip): ", lesson.choices.size());
-        std::fflush(stdout);
-        std::string line;
-        if (!std::getline(std::cin, line) || line.find_first_not_of(" \r") == std::string::npos) return std::nullopt;
+        const std::string line = read_line().value_or("");
+        if (line.empty()) return std::nullopt;
         const std::size_t number = std::strtoul(line.c_str(), nullptr, 10);
         if (number >= 1 && number <= lesson.choices.size()) return number - 1;
     }
@@ -53,9 +75,11 @@ void print_run(const course::Lesson& lesson, bool fixed) {
 
 int list(const Arguments& arguments) {
     const course::Course& course = the_course();
-    const course::Progress progress = course::Workspace(arguments.workspace).progress();
+    const course::Workspace workspace(arguments.workspace);
+    const course::Progress progress = workspace.progress();
     if (arguments.json) {
-        nlohmann::ordered_json json{{"version", 1}};
+        nlohmann::ordered_json json{
+            {"version", 1}, {"lessons", nlohmann::json::array()}, {"exercises", nlohmann::json::array()}};
         for (const course::Lesson& lesson : course.lessons) {
             json["lessons"].push_back({{"id", lesson.id},
                                        {"title", lesson.title},
@@ -73,54 +97,62 @@ int list(const Arguments& arguments) {
         fmt::print("{}", analysis::dump(json));
         return 0;
     }
+    const course::Exercise* current = workspace.next_exercise(course);
     std::string chapter;
-    int number = 0;
-    for (const course::Lesson& lesson : course.lessons) {
-        if (lesson.chapter != chapter) fmt::print("{}\n", chapter = lesson.chapter);
-        fmt::print("  {:>2}  {:<22} {:<42} {}\n", ++number, lesson.id, lesson.title,
-                   progress.passed.contains(lesson.id) ? "passed" : "");
+    for (const course::Stop& stop : course.stops()) {
+        if (stop.chapter != chapter) fmt::print("{}\n", chapter = stop.chapter);
+        std::string status = progress.skipped.contains(stop.id) ? "skipped" : "";
+        if (current != nullptr && stop.exercise == current) status = "next";
+        if (progress.passed.contains(stop.id)) status = "passed";
+        const std::string line =
+            fmt::format("  {:>2}  {:<25} {:<42} {}", stop.lesson != nullptr ? std::to_string(stop.lesson->number) : "",
+                        stop.id, stop.title, status);
+        fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
     }
-    const auto passed = std::ranges::count_if(
-        course.exercises, [&](const course::Exercise& exercise) { return progress.passed.contains(exercise.id); });
     fmt::print(
-        "\n{} of {} exercises passed. Start a lesson with `structlab view ID`, or `structlab learn ID` in the "
-        "terminal.\n",
-        passed, course.exercises.size());
+        "\n{} of {} exercises passed. Start with `structlab view ID`, or `structlab learn ID` in the terminal.\n",
+        progress.passed_in(course), course.exercises.size());
     return 0;
 }
 
-int learn(const Arguments& arguments) {
-    const course::Course& course = the_course();
-    const course::Workspace workspace(arguments.workspace);
-    const course::Exercise* next = workspace.next_exercise(course);
-    const course::Lesson& lesson = course.lesson(
-        !arguments.name.empty() ? arguments.name : (next != nullptr ? next->id : course.lessons.front().id));
+void teach(const course::Lesson& lesson, const course::Workspace& workspace) {
     fmt::print("{} / {}\n\n", lesson.chapter, lesson.title);
     print_paragraphs(lesson.situation);
     print_program(lesson.program(false));
     const std::optional<std::size_t> choice = ask(lesson);
-    workspace.update([&](course::Progress& progress) {
-        progress.lesson = lesson.id;
-        if (choice) progress.predictions[lesson.id] = *choice;
-    });
     fmt::print("\n");
-    if (choice)
+    if (choice) {
+        workspace.update([&](course::Progress& progress) { progress.predictions[lesson.id] = *choice; });
         print_paragraphs((lesson.choices[*choice].is_right ? "" : "Not quite. ") + lesson.choices[*choice].reply);
+    }
     fmt::print("\nWhat happens\n\n");
     print_run(lesson, false);
-    fmt::print("\nThe fix\n\n");
+    start_part("The fix\n\n");
     print_paragraphs(lesson.fix);
-    print_program(lesson.program(true));
+    print_changes(lesson);
     print_run(lesson, true);
-    fmt::print("\nOther ways\n");
+    start_part("Other ways\n");
     for (const std::string& other : lesson.other_fixes) {
         fmt::print("\n");
         print_paragraphs(other, "  ");
     }
     fmt::print("\nOn a real GPU\n\n");
     print_paragraphs(lesson.on_real_gpu);
-    fmt::print("\n");
-    if (const course::Exercise* exercise = course.find_exercise(lesson.id)) {
+    start_part("");
+}
+
+int learn(const Arguments& arguments) {
+    const course::Course& course = the_course();
+    std::string id = arguments.name;
+    if (!id.empty() && course.find_exercise(id) == nullptr) std::ignore = course.lesson(id);
+    const course::Workspace workspace = filled_workspace(arguments);
+    if (id.empty()) {
+        const course::Exercise* next = workspace.next_exercise(course);
+        id = next != nullptr ? next->id : course.stops().front().id;
+    }
+    workspace.update([&](course::Progress& progress) { progress.lesson = id; });
+    if (const course::Lesson* lesson = course.find_lesson(id)) teach(*lesson, workspace);
+    if (const course::Exercise* exercise = course.find_exercise(id)) {
         print_task(*exercise, workspace);
         fmt::print("Then run `structlab check`, or leave `structlab watch` running. `structlab hint` helps.\n");
     }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <cstdlib>
 
 #include "cli/commands.h"
 
@@ -45,7 +46,7 @@ void add_program_options(CLI::App& command, toolchain::Request& request) {
 
 void add_view_options(CLI::App& command, Arguments& arguments) {
     viewer::Options& view = arguments.view;
-    command.add_option("what", arguments.name, "A lesson's id, a .cu file or a saved trace");
+    command.add_option("what", arguments.name, "A lesson's or exercise's id, a .cu file or a saved trace");
     command.add_option("arguments", arguments.request.arguments, "The program's own, after --");
     command.add_option("--step", view.step, "Start at this step, counted from 0");
     command.add_option("--tab", view.tab, "For a lesson")
@@ -56,6 +57,14 @@ void add_view_options(CLI::App& command, Arguments& arguments) {
         ->delimiter('x')
         ->check(CLI::Range(400, 8192).description(""))
         ->type_name("WxH");
+    command.add_option("--zoom", view.zoom, "The size of everything, 1 being normal")
+        ->check(CLI::Range(0.5, 3.0).description(""))
+        ->type_name("FACTOR");
+    command
+        .add_option("--export", view.exported,
+                    "Write one step as .svg or .txt, or the whole run as .html; needs no display")
+        ->type_name("OUT")
+        ->excludes("--screenshot");
     command.add_option("--theme", view.theme)->check(CLI::IsMember({"dark", "light"}));
     add_program_options(command, arguments.request);
 }
@@ -70,6 +79,12 @@ int parse_and_run(int count, char** words) {
         command
             .add_option("--workspace", arguments.workspace,
                         "Your exercises and progress (default: ~/structlab-workspace)")
+            ->type_name("DIR");
+        command
+            .add_option_function<std::string>(
+                "--course", [](const std::string& folder) { setenv("STRUCTLAB_COURSE", folder.c_str(), 1); },
+                "A course folder from your instructor, in place of the built-in one")
+            ->check(CLI::ExistingDirectory.description(""))
             ->type_name("DIR");
     };
     const auto add = [&](const char* name, const char* help, Command function) -> CLI::App& {
@@ -99,8 +114,14 @@ int parse_and_run(int count, char** words) {
     checking.add_flag("--gpu", arguments.request.real_gpu, "Take the results from a real GPU");
     add("watch", "Check on every save, and move on after a pass", watch).add_option("exercise", arguments.name);
     add("hint", "Show one more hint", hint).add_option("exercise", arguments.name);
+    add("skip", "Leave an exercise for later", skip).add_option("exercise", arguments.name);
     add("reset", "Start an exercise again, keeping a backup", reset).add_option("exercise", arguments.name);
     add("solution", "Show the reference answer", solution).add_option("exercise", arguments.name);
+    add("submit", "Pack your answers into one zip file to hand in", submit)
+        .add_option("--out", arguments.save, "Where to write it (default: hand-in.zip in your workspace)")
+        ->type_name("OUT.zip");
+    add("verify", "For authors: prove that lessons and exercises behave as declared", verify)
+        .add_option("ids", arguments.names, "Only these");
     try {
         app.parse(count, words);
     } catch (const CLI::ParseError& error) {

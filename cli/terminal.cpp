@@ -21,12 +21,18 @@ analysis::ReportStyle style_for(std::FILE* stream) {
 
 void print_paragraphs(const std::string& text, const std::string& indent) {
     constexpr std::size_t width = 88;
-    for (std::string_view rest = text; !rest.empty();) {
-        std::size_t cut = std::min(rest.find('\n'), rest.size());
-        if (cut + indent.size() > width) cut = std::min(rest.rfind(' ', width - indent.size()), cut);
-        fmt::print("{}{}\n", indent, rest.substr(0, cut));
-        rest.remove_prefix(std::min(cut + 1, rest.size()));
+    fmt::print("{}", analysis::wrapped(text, width, indent, indent));
+}
+
+std::optional<std::string> read_line() {
+    std::fflush(stdout);
+    std::string line;
+    for (char character = 0; character != '\n';) {
+        if (read(STDIN_FILENO, &character, 1) != 1) return line.empty() ? std::nullopt : std::optional(line);
+        const auto byte = static_cast<unsigned char>(character);
+        if (std::isspace(byte) == 0) line += static_cast<char>(std::tolower(byte));
     }
+    return line;
 }
 
 std::string shell_word(const std::string& text) {

@@ -12,13 +12,15 @@
 namespace structlab::viewer {
 
 struct Options {
-    std::string lesson;          // with neither this nor a file, it opens where the learner left off
+    std::string lesson;          // or an exercise; with neither this nor a file, it opens where the learner left off
     toolchain::Request request;  // its file may be a saved trace
     std::optional<std::size_t> step;
     std::string tab;
     std::string theme = "dark";
     std::array<int, 2> size{1440, 860};
+    float zoom = 0;  // 0 suits the size of the window
     std::filesystem::path screenshot;
+    std::filesystem::path exported;
     std::filesystem::path workspace;
 };
 

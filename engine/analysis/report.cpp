@@ -10,6 +10,11 @@ namespace {
 constexpr std::size_t text_width = 100;
 constexpr std::size_t widest_excerpt = 160;
 
+std::string plain(std::string text) {
+    std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 127; }, '?');
+    return text;
+}
+
 class Writer {
 public:
     Writer(const Analysis& analysis, const ReportStyle& style) : analysis_(analysis), style_(style) {}
@@ -40,12 +45,6 @@ public:
     }
 
 private:
-    static std::string plain(std::string text) {
-        std::ranges::replace_if(
-            text, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 127; }, '?');
-        return text;
-    }
-
     [[nodiscard]] std::string painted(const std::string& text, const char* colour) const {
         return style_.colour ? fmt::format("\033[{}m{}\033[0m", colour, plain(text)) : plain(text);
     }
@@ -63,12 +62,7 @@ private:
     }
 
     void paragraph(const std::string& lead, std::string_view rest) {
-        for (std::string start = lead; !rest.empty(); start.assign(std::min<std::size_t>(lead.size(), 7), ' ')) {
-            const std::size_t room = text_width - start.size();
-            const std::size_t cut = rest.size() <= room ? rest.size() : std::min(rest.rfind(' ', room), rest.size());
-            text_ += start + plain(std::string(rest.substr(0, cut))) + "\n";
-            rest.remove_prefix(std::min(cut + 1, rest.size()));
-        }
+        text_ += wrapped(rest, text_width, lead, std::string(std::min<std::size_t>(lead.size(), 7), ' '));
     }
 
     const Analysis& analysis_;
@@ -77,6 +71,18 @@ private:
 };
 
 }  // namespace
+
+std::string wrapped(std::string_view text, std::size_t width, const std::string& first_indent,
+                    const std::string& indent) {
+    std::string lines;
+    for (const std::string* start = &first_indent; !text.empty(); start = &indent) {
+        std::size_t cut = std::min(text.find('\n'), text.size());
+        if (cut + start->size() > width) cut = std::min(text.rfind(' ', width - start->size()), cut);
+        lines += (cut > 0 ? *start : "") + plain(std::string(text.substr(0, cut))) + "\n";
+        text.remove_prefix(std::min(cut + 1, text.size()));
+    }
+    return lines;
+}
 
 std::string report_text(const Analysis& analysis, const Finding& finding, const ReportStyle& style) {
     return Writer(analysis, style).write(finding);

@@ -24,7 +24,9 @@ std::string cells_in_words(const Model& model, const Object& object, const Row& 
     return text.substr(0, text.size() - std::min<std::size_t>(text.size(), 2));
 }
 
-std::string draw(const Model& model, const Object& object, const Focus& focus, Time time) {
+}  // namespace
+
+std::string text_card(const Model& model, const Object& object, const Focus& focus, Time time) {
     RowOptions options{.most_cells = 6, .most_elements = 3};
     const Place marked = focus.pointer ? focus.pointer : focus.target;
     for (const Place place : {focus.pointer, focus.target}) {
@@ -51,8 +53,6 @@ std::string draw(const Model& model, const Object& object, const Focus& focus, T
     return text;
 }
 
-}  // namespace
-
 std::string text_picture(const Analysis& analysis, const Finding& finding) {
     const Model& model = analysis.model;
     if (model.steps.empty()) return {};
@@ -72,7 +72,7 @@ std::string text_picture(const Analysis& analysis, const Finding& finding) {
     }
     add(finding.focus.target.object);
     std::string text;
-    for (const Object* object : objects) text += draw(model, *object, finding.focus, time);
+    for (const Object* object : objects) text += text_card(model, *object, finding.focus, time);
     return text;
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "analysis/steps.h"
 #include "toolchain/files.h"
@@ -72,9 +73,14 @@ private:
     fs::path file_;
 };
 
+// A capstone shares its number with the lesson that it follows.
+auto order_of(const Lesson& lesson) { return std::tuple(lesson.number, false, lesson.id); }
+auto order_of(const Exercise& exercise) { return std::tuple(exercise.number, exercise.is_capstone, exercise.id); }
+
 template <class Item, class Read>
 std::vector<Item> read_all(const fs::path& parent, const char* name, Read read) {
     std::vector<Item> items;
+    if (!fs::exists(parent)) return items;
     for (const fs::directory_entry& entry : fs::directory_iterator(parent)) {
         const fs::path file = entry.path() / name;
         if (!fs::exists(file)) continue;
@@ -86,7 +92,7 @@ std::vector<Item> read_all(const fs::path& parent, const char* name, Read read) 
                 fmt::format("{}:{}: {}", file.string(), error.source().begin.line, error.description()));
         }
     }
-    std::ranges::sort(items, {}, [](const Item& item) { return std::pair(item.number, item.id); });
+    std::ranges::sort(items, {}, [](const Item& item) { return order_of(item); });
     return items;
 }
 
@@ -113,16 +119,21 @@ Lesson read_lesson(const Table& table, const fs::path& folder) {
 
 Exercise read_exercise(const Table& table, const fs::path& folder) {
     const std::string id = folder.filename();
-    return {id,
-            table.text("title"),
-            table.get<int>("number"),
-            table.text("task"),
-            table.text("starter_finding"),
-            table.texts("hints"),
-            table.text("why_it_works"),
-            folder / (id + ".cu"),
-            folder / "driver.cu",
-            folder.parent_path().parent_path() / "solutions" / id / (id + ".cu")};
+    const bool is_stub = !table.get<std::string>("starter_fails", "").empty();
+    return {.id = id,
+            .title = table.text("title"),
+            .number = table.get<int>("number"),
+            .chapter = table.get<std::string>("chapter", "More exercises"),
+            .is_capstone = table.get("capstone", false),
+            .task = table.text("task"),
+            .starter_finding = is_stub ? "" : table.text("starter_finding"),
+            .starter_fails = is_stub ? table.text("starter_fails") : "",
+            .hints = table.texts("hints"),
+            .why_it_works = table.text("why_it_works"),
+            .folder = folder,
+            .starter = folder / (id + ".cu"),
+            .driver = folder / "driver.cu",
+            .solution = folder.parent_path().parent_path() / "solutions" / id / (id + ".cu")};
 }
 
 template <class Item>
@@ -158,14 +169,36 @@ std::vector<std::string> Lesson::captions_for(const analysis::Analysis& run, boo
     return texts;
 }
 
+std::string Exercise::solution_text() const {
+    if (!has_solution()) throw toolchain::Error("your instructor has withheld the solution of " + id + ".");
+    return toolchain::read_source(solution);
+}
+
+std::vector<Stop> Course::stops() const {
+    std::vector<Stop> all;
+    all.reserve(lessons.size() + exercises.size());
+    for (const Lesson& each : lessons)
+        all.push_back({each.id, each.title, each.chapter, &each, find_exercise(each.id)});
+    for (const Exercise& each : exercises) {
+        if (find_lesson(each.id) == nullptr) all.push_back({each.id, each.title, each.chapter, nullptr, &each});
+    }
+    std::ranges::sort(all, {}, [](const Stop& stop) {
+        return stop.lesson != nullptr ? order_of(*stop.lesson) : order_of(*stop.exercise);
+    });
+    return all;
+}
+
 const Lesson* Course::find_lesson(const std::string& id) const { return find(lessons, id); }
 const Exercise* Course::find_exercise(const std::string& id) const { return find(exercises, id); }
 const Lesson& Course::lesson(const std::string& id) const { return require(lessons, id, "lesson"); }
 const Exercise& Course::exercise(const std::string& id) const { return require(exercises, id, "exercise"); }
 
 Course load_course(const fs::path& folder) {
-    return {read_all<Lesson>(folder / "lessons", "lesson.toml", read_lesson),
-            read_all<Exercise>(folder / "exercises", "exercise.toml", read_exercise)};
+    Course course{read_all<Lesson>(folder / "lessons", "lesson.toml", read_lesson),
+                  read_all<Exercise>(folder / "exercises", "exercise.toml", read_exercise)};
+    if (course.lessons.empty() && course.exercises.empty())
+        throw toolchain::Error(folder.string() + " is not a course: it has nothing in lessons/ or exercises/");
+    return course;
 }
 
 }  // namespace structlab::course

@@ -51,19 +51,38 @@ struct Exercise {
     std::string id;
     std::string title;
     int number = 0;
+    std::string chapter;  // for one that has no lesson
+    bool is_capstone = false;
     std::string task;
-    std::string starter_finding;  // why the starter fails
+    // Why the starter fails: its first finding or, for a stub, a criterion.
+    std::string starter_finding;
+    std::string starter_fails;
     std::vector<std::string> hints;
     std::string why_it_works;
+    std::filesystem::path folder;
     std::filesystem::path starter;
     std::filesystem::path driver;
     std::filesystem::path solution;
+
+    [[nodiscard]] bool has_solution() const { return std::filesystem::exists(solution); }
+    // Throws toolchain::Error if the instructor has withheld it.
+    [[nodiscard]] std::string solution_text() const;
+};
+
+// One entry of the course map: a lesson, an exercise, or the two that share an id.
+struct Stop {
+    std::string id;
+    std::string title;
+    std::string chapter;
+    const Lesson* lesson = nullptr;
+    const Exercise* exercise = nullptr;
 };
 
 struct Course {
     std::vector<Lesson> lessons;  // both in course order
     std::vector<Exercise> exercises;
 
+    [[nodiscard]] std::vector<Stop> stops() const;
     [[nodiscard]] const Lesson* find_lesson(const std::string& id) const;
     [[nodiscard]] const Exercise* find_exercise(const std::string& id) const;
     // These throw toolchain::Error, which lists the ids that there are.
@@ -71,6 +90,7 @@ struct Course {
     [[nodiscard]] const Exercise& exercise(const std::string& id) const;
 };
 
+// The folder needs lessons/ or exercises/, or both.
 Course load_course(const std::filesystem::path& folder);
 
 }  // namespace structlab::course

@@ -4,18 +4,19 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "course/editor.h"
 #include "toolchain/files.h"
 #include "toolchain/installation.h"
 
 namespace structlab::course {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Progress, lesson, passed, hints_shown, predictions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Progress, lesson, passed, skipped, hints_shown, predictions)
 
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int progress_version = 1;
+constexpr int progress_version = 2;  // 1 has no `skipped`
 
 fs::path default_folder() {
     if (const char* named = std::getenv("STRUCTLAB_WORKSPACE")) return named;
@@ -34,7 +35,22 @@ fs::path made(const fs::path& folder) {
 
 }  // namespace
 
+void Progress::skip(const Course& course, const Exercise& exercise) {
+    if (!passed.contains(exercise.id)) skipped.insert(exercise.id);
+    lesson = (&exercise == &course.exercises.back() ? course.exercises.front() : *std::next(&exercise)).id;
+}
+
+std::size_t Progress::passed_in(const Course& course) const {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        course.exercises, [&](const Exercise& exercise) { return passed.contains(exercise.id); }));
+}
+
 Workspace::Workspace(const fs::path& folder) : folder_(fs::absolute(folder.empty() ? default_folder() : folder)) {}
+
+void Workspace::fill(const Course& course) const {
+    for (const Exercise& exercise : course.exercises) std::ignore = file_of(exercise);
+    write_editor_settings(course, folder_, made(folder_ / ".structlab"));
+}
 
 fs::path Workspace::file_of(const Exercise& exercise) const {
     fs::path file = made(folder_) / exercise.starter.filename();
@@ -62,7 +78,7 @@ Progress Workspace::progress() const {
     const fs::path file = folder_ / "progress.json";
     if (!fs::exists(file)) return {};
     try {
-        const nlohmann::json json = nlohmann::json::parse(toolchain::read_file(file));
+        const nlohmann::json json = nlohmann::json::parse(toolchain::read_source(file));
         if (json.at("version") > progress_version)
             throw toolchain::Error(file.string() + " was written by a newer structlab. Update this one to go on.");
         return json;
@@ -83,11 +99,17 @@ void Workspace::update(const std::function<void(Progress&)>& change) const {
 
 const Exercise* Workspace::next_exercise(const Course& course) const {
     const Progress current = progress();
-    const Exercise* own = course.find_exercise(current.lesson);
-    if (own != nullptr && !current.passed.contains(own->id)) return own;
-    const auto open = std::ranges::find_if(
-        course.exercises, [&](const Exercise& exercise) { return !current.passed.contains(exercise.id); });
-    return open == course.exercises.end() ? nullptr : &*open;
+    const auto here = std::ranges::find(course.exercises, current.lesson, &Exercise::id);
+    const std::size_t start =
+        here == course.exercises.end() ? 0 : static_cast<std::size_t>(here - course.exercises.begin());
+    for (const bool takes_skipped : {false, true}) {
+        for (std::size_t distance = 0; distance < course.exercises.size(); ++distance) {
+            const Exercise& exercise = course.exercises[(start + distance) % course.exercises.size()];
+            if (!current.passed.contains(exercise.id) && (takes_skipped || !current.skipped.contains(exercise.id)))
+                return &exercise;
+        }
+    }
+    return nullptr;
 }
 
 }  // namespace structlab::course

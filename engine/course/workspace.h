@@ -15,8 +15,17 @@ namespace structlab::course {
 struct Progress {
     std::string lesson;  // where the learner left off
     std::set<std::string> passed;
+    std::set<std::string> skipped;
     std::map<std::string, std::size_t> hints_shown;
     std::map<std::string, std::size_t> predictions;  // the index of the choice
+
+    void pass(const std::string& id) {
+        passed.insert(id);
+        skipped.erase(id);
+    }
+    // Also moves on to the exercise after it.
+    void skip(const Course& course, const Exercise& exercise);
+    [[nodiscard]] std::size_t passed_in(const Course& course) const;
 };
 
 class Workspace {
@@ -24,6 +33,9 @@ public:
     // With no folder: STRUCTLAB_WORKSPACE, or structlab-workspace in the home folder. Makes nothing until it must.
     explicit Workspace(const std::filesystem::path& folder = {});
 
+    [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+    // Adds the exercises that are not there yet, and the settings that editors need.
+    void fill(const Course& course) const;
     // The learner's copy, made from the starter if there is none yet.
     [[nodiscard]] std::filesystem::path file_of(const Exercise& exercise) const;
     // Puts the starter back, and gives the backup's path.
@@ -34,7 +46,7 @@ public:
     [[nodiscard]] Progress progress() const;
     // Safe against other running copies, and against being killed.
     void update(const std::function<void(Progress&)>& change) const;
-    // The exercise of the current lesson unless it has been passed, then the first that has not, or else null.
+    // The first that is open from where the learner left off, going round; then one that was skipped; or else null.
     [[nodiscard]] const Exercise* next_exercise(const Course& course) const;
 
 private:

@@ -1,0 +1,56 @@
+#include "course/editor.h"
+
+#include <nlohmann/json.hpp>
+
+#include "toolchain/files.h"
+#include "toolchain/installation.h"
+
+namespace structlab::course {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+// Editors index again whenever one of these files is written.
+void keep_as(const fs::path& file, const std::string& text) {
+    fs::create_directories(file.parent_path());
+    if (!fs::exists(file) || toolchain::read_file(file) != text) toolchain::write_file(file, text);
+}
+
+void write_database(const Course& course, const fs::path& workspace, const fs::path& folder,
+                    const std::vector<std::string>& command) {
+    Json entries = Json::array();
+    for (const Exercise& exercise : course.exercises) {
+        Json entry{{"directory", workspace}, {"file", exercise.starter.filename()}, {"arguments", command}};
+        entry["arguments"].push_back(exercise.starter.filename());
+        entries.push_back(std::move(entry));
+    }
+    keep_as(folder / "compile_commands.json", entries.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+}  // namespace
+
+void write_editor_settings(const Course& course, const fs::path& workspace, const fs::path& ours) {
+    // The folder with the headers in its include/, in both a conda environment and NVIDIA's own layout.
+    const fs::path toolkit = fs::weakly_canonical(toolchain::cuda_runtime_library()).parent_path().parent_path();
+    const fs::path compiler = toolchain::host_compiler();
+    write_database(course, workspace, ours / "clang",
+                   {compiler, "-xcuda", "-std=c++17", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version",
+                    "--cuda-path=" + toolkit.string(), "-isystem", toolkit / "include/cccl", "-c"});
+    write_database(course, workspace, ours / "nvcc", {toolchain::nvcc(), "-ccbin", compiler, "-c"});
+    const std::array<std::pair<fs::path, std::string>, 2> pointers{{
+        {".clangd", "CompileFlags:\n  CompilationDatabase: .structlab/clang\n"},
+        {".vscode/c_cpp_properties.json",
+         Json{{"version", 4},
+              {"configurations",
+               Json::array({{{"name", "structlab"},
+                             {"compileCommands", "${workspaceFolder}/.structlab/nvcc/compile_commands.json"}}})}}
+                 .dump(2) +
+             "\n"},
+    }};
+    for (const auto& [name, text] : pointers) {
+        if (!fs::exists(workspace / name)) keep_as(workspace / name, text);
+    }
+}
+
+}  // namespace structlab::course

@@ -1,0 +1,13 @@
+// Packs a workspace into the zip file that a student hands in.
+#pragma once
+
+#include "course/workspace.h"
+
+namespace structlab::course {
+
+// The zip holds ID.cu for each exercise that differs from its starter, and progress.json. Gives those exercises, and
+// throws toolchain::Error, writing nothing, if there are none.
+std::vector<const Exercise*> pack_hand_in(const Course& course, const Workspace& workspace,
+                                          const std::filesystem::path& zip);
+
+}  // namespace structlab::course
