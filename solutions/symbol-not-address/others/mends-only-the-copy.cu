@@ -1,0 +1,26 @@
+// fails: The results are right
+struct Rates {
+    int handling;  // for each parcel
+    int per_gram;
+};
+
+__constant__ Rates rates;
+
+__global__ void charge(const Rates* r, int* parcels, int count) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        parcels[i] = r->handling + parcels[i] * r->per_gram;
+}
+
+void price(const Rates& current, int* parcels, int count) {
+    if (count == 0) return;
+    size_t bytes = count * sizeof(int);
+    cudaMemcpyToSymbol(rates, &current, sizeof(Rates));
+
+    int* d_parcels;
+    cudaMalloc(&d_parcels, bytes);
+    cudaMemcpy(d_parcels, parcels, bytes, cudaMemcpyHostToDevice);
+    charge<<<(count + 63) / 64, 64>>>(&rates, d_parcels, count);
+    cudaMemcpy(parcels, d_parcels, bytes, cudaMemcpyDeviceToHost);
+    cudaFree(d_parcels);
+}
