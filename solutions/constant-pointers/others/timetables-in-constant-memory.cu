@@ -1,0 +1,32 @@
+// fails: The results are right
+struct Leg {
+    int        period;   // its timetable repeats after this many slots
+    const int* seconds;  // `period` of them, which may be over 64 KiB
+};
+
+__constant__ Leg legs[2];
+__constant__ int timetables[2][8000];
+
+__global__ void travel(int* trips, int count) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= count) return;
+    int total = 0;
+    for (int k = 0; k < 2; ++k)
+        total += timetables[k][trips[i] % legs[k].period];
+    trips[i] = total;
+}
+
+void time_journeys(const Leg route[2], int* trips, int count) {
+    if (count == 0) return;
+    cudaMemcpyToSymbol(legs, route, 2 * sizeof(Leg));
+    for (int k = 0; k < 2; ++k)
+        cudaMemcpyToSymbol(timetables, route[k].seconds, route[k].period * sizeof(int), k * sizeof timetables[0]);
+
+    size_t bytes = count * sizeof(int);
+    int* d_trips;
+    cudaMalloc(&d_trips, bytes);
+    cudaMemcpy(d_trips, trips, bytes, cudaMemcpyHostToDevice);
+    travel<<<(count + 63) / 64, 64>>>(d_trips, count);
+    cudaMemcpy(trips, d_trips, bytes, cudaMemcpyDeviceToHost);
+    cudaFree(d_trips);
+}
