@@ -1,0 +1,22 @@
+#include <cstdio>
+
+struct Poll {
+    int yes, no;
+};
+
+__device__ Poll poll;
+
+__global__ void vote() {
+    if (threadIdx.x < 3) atomicAdd(&poll.yes, 1);
+    else                 atomicAdd(&poll.no, 1);
+}
+
+int main() {
+    vote<<<1, 4>>>();
+    cudaError_t status = cudaDeviceSynchronize();
+
+    Poll result;
+    cudaMemcpyFromSymbol(&result, poll, sizeof(Poll));
+    printf("%s, %d for and %d against\n",
+           cudaGetErrorName(status), result.yes, result.no);
+}
