@@ -1,0 +1,32 @@
+#include <cstdio>
+
+struct View {
+    int* cells;
+};
+
+struct Table {
+    int* cells;
+
+    explicit Table(int count) {
+        cudaMalloc(&cells, count * sizeof(int));
+    }
+    ~Table() { cudaFree(cells); }
+    Table(const Table&) = delete;
+    Table& operator=(const Table&) = delete;
+    View view() { return {cells}; }
+};
+
+__global__ void tabulate(View t, int times) {
+    t.cells[threadIdx.x] = (threadIdx.x + 1) * times;
+}
+
+int main() {
+    Table sevens(3);
+    tabulate<<<1, 3>>>(sevens.view(), 7);
+
+    int row[3] = {};
+    cudaError_t status = cudaMemcpy(row, sevens.cells,
+        sizeof row, cudaMemcpyDeviceToHost);
+    printf("%s, three sevens are %d\n",
+           cudaGetErrorName(status), row[2]);
+}
