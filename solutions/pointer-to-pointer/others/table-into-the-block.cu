@@ -1,0 +1,35 @@
+// passes
+__global__ void add_gauges(int** rain, int gauges, int days, int* totals) {
+    int d = blockIdx.x * blockDim.x + threadIdx.x;
+    if (d >= days) return;
+    int total = 0;
+    for (int g = 0; g < gauges; ++g) total += rain[g][d];
+    totals[d] = total;
+}
+
+void daily_totals(int** rain, int gauges, int days, int* totals) {
+    if (days == 0) return;
+    size_t row_bytes = days * sizeof(int);
+
+    int *d_rain, *d_totals;
+    cudaMalloc(&d_rain, gauges * row_bytes);
+    cudaMalloc(&d_totals, row_bytes);
+    for (int g = 0; g < gauges; ++g)
+        cudaMemcpy(d_rain + g * days, rain[g], row_bytes,
+                   cudaMemcpyHostToDevice);
+
+    int** table = new int*[gauges];
+    for (int g = 0; g < gauges; ++g) table[g] = d_rain + g * days;
+    int** d_table;
+    cudaMalloc(&d_table, gauges * sizeof(int*));
+    cudaMemcpy(d_table, table, gauges * sizeof(int*), cudaMemcpyHostToDevice);
+    delete[] table;
+
+    int blocks = (days + 63) / 64;
+    add_gauges<<<blocks, 64>>>(d_table, gauges, days, d_totals);
+    cudaMemcpy(totals, d_totals, row_bytes, cudaMemcpyDeviceToHost);
+
+    cudaFree(d_table);
+    cudaFree(d_rain);
+    cudaFree(d_totals);
+}
