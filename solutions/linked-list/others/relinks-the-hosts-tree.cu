@@ -1,0 +1,35 @@
+// fails: The results are right
+struct Product { int code; int pence; Product* lower; Product* higher; };
+struct Line    { int code; int quantity; int cost; };
+
+__global__ void look_up(const Product* root, Line* lines) {
+    Line& line = lines[threadIdx.x];
+    const Product* p = root;
+    while (p && p->code != line.code)
+        p = line.code < p->code ? p->lower : p->higher;
+    line.cost = p ? p->pence * line.quantity : 0;  // 0 if not sold here
+}
+
+// There are from 1 to 64 lines, and there may be no products.
+void price(const Product* tree, int products, Line* lines, int count) {
+    Product* d_tree = nullptr;
+    if (products > 0) {
+        cudaMalloc(&d_tree, products * sizeof(Product));
+        for (int i = 0; i < products; ++i) {
+            Product& p = const_cast<Product&>(tree[i]);
+            if (p.lower) p.lower = d_tree + (p.lower - tree);
+            if (p.higher) p.higher = d_tree + (p.higher - tree);
+        }
+        cudaMemcpy(d_tree, tree, products * sizeof(Product),
+                   cudaMemcpyHostToDevice);
+    }
+    Line* d_lines;
+    cudaMalloc(&d_lines, count * sizeof(Line));
+    cudaMemcpy(d_lines, lines, count * sizeof(Line), cudaMemcpyHostToDevice);
+
+    look_up<<<1, count>>>(d_tree, d_lines);
+    cudaMemcpy(lines, d_lines, count * sizeof(Line), cudaMemcpyDeviceToHost);
+
+    cudaFree(d_lines);
+    cudaFree(d_tree);
+}
