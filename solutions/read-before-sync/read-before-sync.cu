@@ -1,0 +1,44 @@
+// Each drone flies out loaded and comes home empty. plan_flights()
+// works out the energy that each needs for the round trip.
+
+struct Fleet {
+    int  count;
+    int  drain;   // joules a metre, on the leg being flown
+    int* metres;  // one way
+    int* joules;
+};
+
+__global__ void fly_leg(Fleet* fleet) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < fleet->count)
+        fleet->joules[i] += fleet->metres[i] * fleet->drain;
+}
+
+// Keep this function's name and parameters.
+void plan_flights(const int* metres, int* joules, int count,
+                  int loaded, int empty) {
+    if (count == 0) return;
+    int blocks = (count + 63) / 64;
+
+    Fleet* fleet;
+    cudaMallocManaged(&fleet, sizeof(Fleet));
+    cudaMallocManaged(&fleet->metres, count * sizeof(int));
+    cudaMallocManaged(&fleet->joules, count * sizeof(int));
+    fleet->count = count;
+    for (int i = 0; i < count; ++i) {
+        fleet->metres[i] = metres[i];
+        fleet->joules[i] = 0;
+    }
+
+    fleet->drain = loaded;
+    fly_leg<<<blocks, 64>>>(fleet);
+    cudaDeviceSynchronize();
+    fleet->drain = empty;
+    fly_leg<<<blocks, 64>>>(fleet);
+    cudaDeviceSynchronize();
+
+    for (int i = 0; i < count; ++i) joules[i] = fleet->joules[i];
+    cudaFree(fleet->metres);
+    cudaFree(fleet->joules);
+    cudaFree(fleet);
+}
