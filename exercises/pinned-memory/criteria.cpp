@@ -1,0 +1,51 @@
+#include "judge/criteria.h"
+
+namespace structlab::judge::pinned_memory {
+namespace {
+
+// The driver pings twice.
+Problem make_problem(Random& random, int size) {
+    Problem problem;
+    problem.give(size);
+    for (int echo = 0; echo < 2 * size; ++echo) problem.expected.push_back(75 * problem.give(random.between(20, 900)));
+    return problem;
+}
+
+void require_everything_released() {
+    require_no_leaks();
+    for (const Trial& trial : trials()) {
+        for (const analysis::Object& object : trial.run->model.objects) {
+            if (object.storage() != trace::Storage::host_heap || object.birth->by_library ||
+                object.death.event != nullptr)
+                continue;
+            fail(trial,
+                 trial.run->source.label(object.birth->at) + ": the host memory allocated here was not released.");
+        }
+    }
+}
+
+void require_pinned_buffers() {
+    for (const Trial& trial : trials()) {
+        const analysis::Model& model = trial.run->model;
+        std::uint64_t pinned_bytes = 0;
+        for (const analysis::Object& object : model.objects) {
+            if (object.storage() == trace::Storage::pinned) pinned_bytes += object.size();
+        }
+        for (const auto& call : model.calls) {
+            if (call->name == "cudaHostRegister" && !call->failed()) pinned_bytes += call->size;
+        }
+        if (pinned_bytes < 2 * sizeof(int) * trial.size)
+            fail(trial, "Both delays and depths should be in pinned memory.");
+    }
+}
+
+const Trials plan("pinned-memory", {3, 1, 80}, make_problem);
+
+TEST_CASE("The results are right", "[pinned-memory][2 points]") { require_right_results(); }
+TEST_CASE("A kernel computed them", "[pinned-memory][1 point]") { require_kernel_did_the_work(); }
+TEST_CASE("The run has no mistakes", "[pinned-memory][3 points]") { require_no_findings(); }
+TEST_CASE("All memory is released", "[pinned-memory][3 points]") { require_everything_released(); }
+TEST_CASE("The host buffers stay pinned", "[pinned-memory][1 point]") { require_pinned_buffers(); }
+
+}  // namespace
+}  // namespace structlab::judge::pinned_memory

@@ -1,0 +1,35 @@
+// fails: All memory is released
+struct Sonar {
+    int  beams;   // at least 1
+    int* delays;  // milliseconds
+    int* depths;  // centimetres
+    int* work;
+};
+
+__global__ void to_depth(int* work, int beams) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < beams) work[i] *= 75;
+}
+
+Sonar* open_sonar(int beams) {
+    size_t bytes = beams * sizeof(int);
+    Sonar* sonar = new Sonar{beams};
+    cudaMallocHost(&sonar->delays, bytes);
+    cudaHostAlloc(&sonar->depths, bytes, cudaHostAllocDefault);
+    cudaMalloc(&sonar->work, bytes);
+    return sonar;
+}
+
+void ping(Sonar* s) {
+    size_t bytes = s->beams * sizeof(int);
+    cudaMemcpyAsync(s->work, s->delays, bytes, cudaMemcpyDefault);
+    to_depth<<<(s->beams + 63) / 64, 64>>>(s->work, s->beams);
+    cudaMemcpyAsync(s->depths, s->work, bytes, cudaMemcpyDefault);
+    cudaDeviceSynchronize();
+}
+
+void close_sonar(Sonar* sonar) {
+    cudaFreeHost(sonar->delays);
+    cudaFree(sonar->work);
+    cudaFreeHost(sonar->depths);
+}
