@@ -43,6 +43,9 @@ void score_games(const unsigned char* log, int count,
     Score* d_scores;
     cudaMalloc(&d_log, log_bytes);
     cudaMalloc(&d_scores, score_bytes);
+    // The kernel never writes a Score's padding, and the copy back
+    // reads it. That is harmless, but initcheck would report it.
+    cudaMemset(d_scores, 0, score_bytes);
     cudaMemcpy(d_log, log, log_bytes, cudaMemcpyHostToDevice);
 
     decode<<<(count + 63) / 64, 64>>>(d_log, count, rules,

@@ -27,6 +27,7 @@ int record(const int* starts, int balls, int* heights) {
     Track *d_tracks, *tracks = new Track[balls];
     cudaMalloc(&d_starts, balls * sizeof(int));
     cudaMalloc(&d_tracks, balls * sizeof(Track));
+    cudaMemset(d_tracks, 0, balls * sizeof(Track));  // padding too
     cudaMemcpy(d_starts, starts, balls * sizeof(int), cudaMemcpyHostToDevice);
 
     drop<<<1, balls>>>(d_starts, d_tracks);
