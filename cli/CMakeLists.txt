@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(structlab ${sources})
-target_link_libraries(structlab PRIVATE structlab_viewer structlab_course CLI11::CLI11)
+target_link_libraries(structlab PRIVATE structlab_viewer structlab_grading CLI11::CLI11)
+target_compile_options(structlab PRIVATE -O1)
 target_compile_definitions(structlab PRIVATE STRUCTLAB_VERSION="${PROJECT_VERSION}")
-add_dependencies(structlab structlab_virtual structlab_gpu structlab-judge)
+add_dependencies(structlab structlab_virtual structlab_gpu structlab-judge structlab_criteria structlab-sandbox)

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "cli/commands.h"
+#include "cli/instructor.h"
 
 namespace structlab::cli {
 namespace {
@@ -16,7 +17,10 @@ constexpr const char* examples = R"(Examples:
   structlab view shallow-copy        open one lesson
   structlab explain homework.cu      find the line that causes the trouble
   structlab view homework.cu         step through its memory
-  structlab check                    judge your answer to the current exercise)";
+  structlab check                    judge your answer to the current exercise
+  structlab grade class.zip --out graded
+                                     grade a download from Canvas or Moodle
+  structlab doctor                   find out what this machine lacks)";
 
 void add_program_options(CLI::App& command, toolchain::Request& request) {
     command.add_option("-I", request.include_folders, "A folder to search for headers")
@@ -122,12 +126,14 @@ int parse_and_run(int count, char** words) {
         ->type_name("OUT.zip");
     add("verify", "For authors: prove that lessons and exercises behave as declared", verify)
         .add_option("ids", arguments.names, "Only these");
+    std::function<int()> chosen_by_instructor;
+    add_instructor_commands(app, chosen_by_instructor);
     try {
         app.parse(count, words);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : could_not_judge;
     }
-    return chosen(arguments);
+    return chosen_by_instructor ? chosen_by_instructor() : chosen(arguments);
 }
 
 }  // namespace

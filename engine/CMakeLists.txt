@@ -37,20 +37,50 @@ endfunction()
 structlab_runtime(virtual runtime structlab_device)
 structlab_runtime(gpu gpu ${CMAKE_DL_LIBS})
 
-structlab_library(toolchain toolchain structlab_trace reproc++ fmt::fmt)
-set_property(SOURCE toolchain/installation.cpp PROPERTY COMPILE_DEFINITIONS
-    STRUCTLAB_BUILT_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}" STRUCTLAB_BUILT_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
-    STRUCTLAB_BUILT_CUDART="${CUDA_cudart_LIBRARY}" STRUCTLAB_BUILT_COURSE="${PROJECT_SOURCE_DIR}")
+file(GLOB sources CONFIGURE_DEPENDS sandbox/*.cpp)
+add_executable(structlab-sandbox ${sources})
+target_link_libraries(structlab-sandbox PRIVATE structlab_options Seccomp::seccomp)
+
+structlab_library(toolchain toolchain structlab_trace reproc++ fmt::fmt ${CMAKE_DL_LIBS})
+
+# Tells toolchain/installation.cpp where something was found.
+function(structlab_found name path)
+    if(STRUCTLAB_RELOCATABLE)
+        cmake_path(RELATIVE_PATH path BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+    endif()
+    set_property(SOURCE toolchain/installation.cpp APPEND PROPERTY COMPILE_DEFINITIONS STRUCTLAB_BUILT_${name}="${path}")
+endfunction()
+
+find_program(STRUCTLAB_BUBBLEWRAP bwrap)
+if(NOT STRUCTLAB_BUBBLEWRAP)
+    set(STRUCTLAB_BUBBLEWRAP /usr/bin/bwrap)
+endif()
+find_path(STRUCTLAB_CATCH2_HEADERS catch2/catch_test_macros.hpp HINTS "${Catch2_DIR}/../../../include" REQUIRED)
+set(STRUCTLAB_HOST_COMPILER "${CMAKE_CXX_COMPILER}" CACHE FILEPATH "The g++ that compiles programs and criteria")
+structlab_found(NVCC "${CUDAToolkit_NVCC_EXECUTABLE}")
+structlab_found(HOST_COMPILER "${STRUCTLAB_HOST_COMPILER}")
+structlab_found(CUDART "${CUDA_cudart_LIBRARY}")
+structlab_found(BUBBLEWRAP "${STRUCTLAB_BUBBLEWRAP}")
+structlab_found(HEADERS "${STRUCTLAB_CATCH2_HEADERS}")
+structlab_found(COURSE "${PROJECT_SOURCE_DIR}")
+
 structlab_library(analysis analysis structlab_trace fmt::fmt)
 structlab_library(course course structlab_analysis structlab_toolchain tomlplusplus::tomlplusplus LibArchive::LibArchive)
 
-# Criteria are small and their headers are not, so they are compiled as one file.
-file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/exercises/*/criteria.cpp")
-add_library(structlab_criteria OBJECT ${sources})
-target_link_libraries(structlab_criteria PRIVATE structlab_course Catch2::Catch2)
-target_compile_options(structlab_criteria PRIVATE -O0)
-set_target_properties(structlab_criteria PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+structlab_library(grading grading structlab_course)
+target_compile_options(structlab_grading PRIVATE -O1)
 
+# The judge loads one library of criteria, which may use anything in these two libraries of ours.
 file(GLOB sources CONFIGURE_DEPENDS judge/*.cpp)
 add_executable(structlab-judge ${sources})
-target_link_libraries(structlab-judge PRIVATE structlab_criteria structlab_course Catch2::Catch2)
+target_link_libraries(structlab-judge PRIVATE structlab_course Catch2::Catch2)
+set_target_properties(structlab-judge PROPERTIES ENABLE_EXPORTS ON
+    LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,structlab_analysis,structlab_trace")
+
+# Criteria are small and their headers are not, so they are compiled as one file.
+file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/exercises/*/criteria.cpp")
+add_library(structlab_criteria MODULE ${sources})
+target_link_libraries(structlab_criteria PRIVATE structlab_options fmt::fmt Catch2::Catch2)
+target_compile_options(structlab_criteria PRIVATE -O0)
+set_target_properties(structlab_criteria PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 PREFIX "" OUTPUT_NAME criteria
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/structlab")

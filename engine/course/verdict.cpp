@@ -1,5 +1,7 @@
 #include "course/verdict.h"
 
+#include <cstring>
+
 #include "analysis/report_json.h"
 #include "toolchain/files.h"
 #include "toolchain/installation.h"
@@ -19,17 +21,36 @@ std::string encode(const Verdict& verdict) {
     return nlohmann::json(verdict).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-Verdict check(const Exercise& exercise, const Attempt& attempt) {
-    toolchain::read_source(attempt.file);
+namespace {
+
+Verdict run_judge(const Exercise& exercise, const std::vector<std::string>& attempt) {
     const toolchain::ScratchFolder scratch;
-    const toolchain::Finished finished = toolchain::run_command(
-        {.arguments = {toolchain::program_folder() / "structlab-judge", exercise.id, attempt.file, exercise.driver,
-                       std::to_string(attempt.seed), attempt.real_gpu ? "gpu" : "virtual", scratch.path()}});
+    toolchain::Command command{
+        .arguments = {toolchain::program_folder() / "structlab-judge", exercise.folder, scratch.path()}};
+    command.arguments.insert(command.arguments.end(), attempt.begin(), attempt.end());
+    const toolchain::Finished finished = toolchain::run_command(command);
+    if (finished.exit_code > 128)
+        return {.problem = std::string("the judge was ended by a signal: ") + strsignal(finished.exit_code - 128)};
     if (finished.exit_code != 0)
         return {.problem = finished.errors.substr(0, finished.errors.find_last_not_of('\n') + 1)};
     Verdict verdict = nlohmann::json::parse(toolchain::read_file(scratch.path() / "verdict"));
-    verdict.run = std::make_shared<analysis::Analysis>(trace::load(scratch.path() / "trace"));
+    if (!attempt.empty()) verdict.run = std::make_shared<analysis::Analysis>(trace::load(scratch.path() / "trace"));
     return verdict;
+}
+
+}  // namespace
+
+Verdict check(const Exercise& exercise, const Attempt& attempt) {
+    toolchain::read_source(attempt.file);
+    return run_judge(
+        exercise, {attempt.file, attempt.shown_as, std::to_string(attempt.seed), attempt.real_gpu ? "gpu" : "virtual",
+                   attempt.sandbox ? name_of(*attempt.sandbox) : ""});
+}
+
+std::vector<Criterion> criteria_of(const Exercise& exercise) {
+    const Verdict verdict = run_judge(exercise, {});
+    if (verdict.outcome == Outcome::grader_fault) throw toolchain::Error(verdict.problem);
+    return verdict.criteria;
 }
 
 std::string report_json(const Exercise& exercise, const Verdict& verdict) {

@@ -32,10 +32,14 @@ struct Attempt {
     std::filesystem::path file;
     std::uint64_t seed = 1;
     bool real_gpu = false;
+    std::optional<toolchain::Sandbox> sandbox;  // for a stranger's file
+    std::string shown_as;                       // its name in messages, if not `file` itself
 };
 
 // Throws toolchain::Error if the file cannot be read.
 Verdict check(const Exercise& exercise, const Attempt& attempt);
+// The names and points, with nothing tried. Throws toolchain::Error if the criteria do not compile or load.
+std::vector<Criterion> criteria_of(const Exercise& exercise);
 
 const char* name_of(Outcome outcome);
 // The verdict without its run, as the judge hands it over.

@@ -1,12 +1,16 @@
-// structlab-judge EXERCISE FILE DRIVER SEED DEVICE FOLDER: runs the answer, then the exercise's criteria on what came
-// of it, and leaves `verdict` and `trace` in FOLDER. `structlab check` is its only caller.
+// structlab-judge EXERCISE_FOLDER FOLDER [FILE SHOWN_AS SEED DEVICE SANDBOX]: runs the answer, then the exercise's
+// criteria on what came of it, and leaves `verdict` and `trace` in FOLDER. With no answer, the verdict only lists the
+// criteria. course/verdict.cpp is its only caller.
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sys/prctl.h>
 
 #include <catch2/catch_session.hpp>
 #include <catch2/catch_test_case_info.hpp>
 #include <catch2/reporters/catch_reporter_event_listener.hpp>
 #include <catch2/reporters/catch_reporter_registrars.hpp>
+#include <csignal>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -15,6 +19,7 @@
 
 #include "course/verdict.h"
 #include "judge/criteria.h"
+#include "toolchain/criteria_library.h"
 #include "toolchain/files.h"
 #include "toolchain/installation.h"
 
@@ -25,6 +30,8 @@ namespace fs = std::filesystem;
 using course::Outcome;
 
 constexpr std::uint64_t seconds_for_a_trial = 5;
+constexpr std::uint64_t mebibytes_for_a_trial = 512;
+constexpr std::uint64_t confined_compile_seconds = 60;
 
 struct Judgement {
     std::map<std::string, const Trials*> exercises;
@@ -63,14 +70,14 @@ public:
 CATCH_REGISTER_LISTENER(Listener)
 
 // Stops at the first run that cannot be judged.
-Outcome run_trials(const Trials& plan, toolchain::Request request, std::uint64_t seed, const fs::path& folder) {
+Outcome run_trials(const Trials& plan, const toolchain::Request& request, std::uint64_t seed, const fs::path& folder) {
     Random random(seed);
+    const toolchain::Program program(request);
     for (const int size : plan.sizes) {
         Trial& trial = judgement().trials.emplace_back(Trial{.size = size, .problem = plan.make(random, size)});
         toolchain::write_file(folder / "inputs", fmt::format("{}\n", fmt::join(trial.problem.inputs, "\n")));
         toolchain::write_file(folder / "results", "");
-        request.arguments = {folder / "inputs", folder / "results"};
-        trace::Trace recorded = toolchain::record(request);
+        trace::Trace recorded = program.run({folder / "inputs", folder / "results"});
         if (!recorded.virtual_run
                  .empty()) {  // the results are the card's; only the virtual run knows what kernels touched
             std::istringstream text(recorded.virtual_run);
@@ -87,21 +94,45 @@ Outcome run_trials(const Trials& plan, toolchain::Request request, std::uint64_t
     return Outcome::pass;
 }
 
+const Trials& load_criteria(const fs::path& exercise) {
+    const std::string id = exercise.filename();
+    if (dlopen(toolchain::criteria_library(exercise).c_str(), RTLD_NOW) == nullptr)
+        throw toolchain::Error("the criteria of " + id + " cannot be loaded: " + dlerror());
+    if (!judgement().exercises.contains(id))
+        throw toolchain::Error("the criteria of " + id + " define no Trials with that id");
+    return *judgement().exercises.at(id);
+}
+
+toolchain::Request request_for(const fs::path& exercise, const std::vector<std::string>& arguments) {
+    toolchain::Request request{.file = arguments.at(3),
+                               .shown_as = arguments.at(4),
+                               .driver = exercise / "driver.cu",
+                               .real_gpu = arguments.at(6) == "gpu"};
+    for (const fs::path& parent : {exercise.parent_path(), toolchain::data_folder() / "exercises"}) {
+        if (fs::exists(parent / "support")) request.library_folders.push_back(fs::canonical(parent / "support"));
+    }
+    // The same for a student's own check as for grading, so that the two agree.
+    request.limits.seconds = request.real_gpu ? request.limits.seconds : seconds_for_a_trial;
+    request.limits.memory_mebibytes = mebibytes_for_a_trial;
+    request.limits.output_mebibytes = 1;
+    if (arguments.at(7).empty()) return request;
+    request.sandbox = toolchain::sandbox_named(arguments[7]);
+    request.limits.compile_seconds = confined_compile_seconds;
+    return request;
+}
+
 void judge(const std::vector<std::string>& arguments) {
     Judgement& state = judgement();
-    const std::string& exercise = arguments.at(1);
-    if (!state.exercises.contains(exercise))
-        throw toolchain::Error("the exercise " + exercise + " has no criteria in this build");
-    toolchain::Request request{.file = arguments.at(2),
-                               .driver = arguments.at(3),
-                               .library_folders = {toolchain::course_folder() / "exercises/support"},
-                               .real_gpu = arguments.at(5) == "gpu"};
-    request.limits.seconds = request.real_gpu ? request.limits.seconds : seconds_for_a_trial;
-    request.limits.output_mebibytes = 1;
-    const fs::path folder = arguments.at(6);
+    const fs::path exercise_folder = fs::absolute(arguments.at(1));
+    const std::string exercise = exercise_folder.filename();
+    const fs::path folder = arguments.at(2);
+    const Trials& plan = load_criteria(exercise_folder);
     course::Verdict& verdict = state.verdict;
-    verdict.outcome = run_trials(*state.exercises.at(exercise), request, std::stoull(arguments.at(4)), folder);
-    if (verdict.outcome != Outcome::pass) state.shown = &state.trials.back();
+    const bool has_answer = arguments.size() > 3;
+    verdict.outcome =
+        has_answer ? run_trials(plan, request_for(exercise_folder, arguments), std::stoull(arguments.at(5)), folder)
+                   : Outcome::compile_error;
+    if (has_answer && verdict.outcome != Outcome::pass) state.shown = &state.trials.back();
 
     Catch::Session session;
     session.configData().testsOrTags = {"[" + exercise + "]"};
@@ -112,7 +143,8 @@ void judge(const std::vector<std::string>& arguments) {
     for (const course::Criterion& criterion : verdict.criteria) {
         if (!criterion.passed && verdict.outcome == Outcome::pass) verdict.outcome = Outcome::wrong;
     }
-    trace::save((state.shown != nullptr ? *state.shown : state.trials.front()).run->trace, folder / "trace");
+    if (has_answer)
+        trace::save((state.shown != nullptr ? *state.shown : state.trials.front()).run->trace, folder / "trace");
     toolchain::write_file(folder / "verdict", course::encode(verdict));
 }
 
@@ -140,6 +172,7 @@ void fail(const Trial& trial, const std::string& message) {
 }  // namespace structlab::judge
 
 int main(int count, char** arguments) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     try {
         structlab::judge::judge({arguments, arguments + count});
         return 0;

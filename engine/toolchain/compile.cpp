@@ -22,6 +22,9 @@ constexpr std::array wrapped_functions{"malloc", "calloc",  "realloc", "aligned_
 constexpr const char* host_flags =
     "-fsanitize=thread,-U__SANITIZE_THREAD__,-Wno-tsan,-fno-omit-frame-pointer,-fstack-reuse=none,-fPIE";
 
+constexpr std::uint64_t confined_output_bytes = 1 << 20;
+constexpr std::uint64_t confined_waiting_seconds = 20;
+
 std::string link_name(std::size_t folder) { return fmt::format("folder{}", folder); }
 
 std::string safe_name(const fs::path& file) {
@@ -58,6 +61,8 @@ std::set<std::string> listed_dependencies(const std::string& rule) {
 bool is_installed(const std::string& path) {
     const std::string toolkit = nvcc().parent_path().parent_path() / "";
     const std::string compiler = host_compiler().parent_path().parent_path() / "";
+    const std::string normal = fs::path(path).lexically_normal();
+    if (normal.starts_with((data_folder() / "solutions").string())) return false;  // may share the compiler's prefix
     return path.starts_with("/usr/") || path.starts_with(toolkit) || path.starts_with(compiler);
 }
 
@@ -80,8 +85,20 @@ std::vector<Dependency> read_headers(const Inputs& inputs, const fs::path& rule)
     return headers;
 }
 
-Command tool(std::vector<std::string> arguments, const fs::path& folder, std::chrono::seconds patience) {
+Command tool(std::vector<std::string> arguments, const Inputs& inputs, const fs::path& folder,
+             std::chrono::seconds patience) {
     Command command{.arguments = std::move(arguments), .folder = folder, .patience = patience};
+    if (inputs.sandbox) {
+        command.patience = {};
+        command.output_limit = confined_output_bytes;
+        command.confinement = {.sandbox = *inputs.sandbox,
+                               .readable = {inputs.folders.begin() + inputs.user_folder_count, inputs.folders.end()},
+                               .writable = {folder},
+                               .is_compiler = true,
+                               .processor_seconds = static_cast<std::uint64_t>(patience.count()),
+                               .waiting_seconds = confined_waiting_seconds,
+                               .memory_mebibytes = confined_compiler_mebibytes};
+    }
     for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH",
                              "LIBRARY_PATH", "GCC_COLORS"}) {
         command.environment[name] = std::nullopt;
@@ -89,6 +106,15 @@ Command tool(std::vector<std::string> arguments, const fs::path& folder, std::ch
     command.environment["LC_ALL"] = "C";
     command.environment["TMPDIR"] = ".";
     return command;
+}
+
+// Throws if the failure is not the source's.
+void blame_machine(const Finished& finished) {
+    const auto says = [&](const char* words) { return finished.errors.find(words) != std::string::npos; };
+    if (says("No space left on device") || says("Disk quota exceeded"))
+        throw Error("the compiler could not write to " + cache_folder().string() + ", because the disk is full");
+    if (finished.exit_code > 128 || says("Killed signal terminated") || says("died due to signal 9"))
+        throw Error("the compiler was killed, perhaps for lack of memory");
 }
 
 std::vector<std::string> link_arguments(const Inputs& inputs) {
@@ -114,7 +140,17 @@ std::string stamp_of(const fs::path& path) {
                        fs::last_write_time(path, ignored).time_since_epoch().count());
 }
 
-Inputs::Inputs(const Request& request) : file_name(safe_name(request.file)) {
+std::string stamp_of_headers_in(const fs::path& folder) {
+    std::set<std::string> headers;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().extension() == ".h" || entry.path().extension() == ".cuh")
+            headers.insert(entry.path().filename().string() + "\n" + read_file(entry));
+    }
+    return fmt::format("{}", fmt::join(headers, "\n"));
+}
+
+Inputs::Inputs(const Request& request) : file_name(safe_name(request.file)), sandbox(request.sandbox) {
     check_is_cuda(request.file);
     text = read_source(request.file);
     if (!request.driver.empty()) driver_text = read_source(request.driver);
@@ -156,7 +192,7 @@ std::string Inputs::identity() const {
 
 Build compile(const Inputs& inputs, const fs::path& folder, std::chrono::seconds patience) {
     Build build{.folder = folder};
-    for (std::size_t index = 0; index < inputs.folders.size(); ++index)
+    for (std::size_t index = inputs.sandbox ? inputs.user_folder_count : 0; index < inputs.folders.size(); ++index)
         fs::create_symlink(inputs.folders[index], folder / link_name(index));
     write_file(folder / inputs.file_name,
                inputs.driver_text ? fmt::format("{}\n\n#include \"{}\"\n", inputs.text, driver_name) : inputs.text);
@@ -165,17 +201,18 @@ Build compile(const Inputs& inputs, const fs::path& folder, std::chrono::seconds
                                        "-o",   "program.o", "-MD",           "-MF", "program.d"};
     arguments.insert(arguments.end(), inputs.flags.begin(), inputs.flags.end());
     for (std::vector<std::string> stage : {arguments, link_arguments(inputs)}) {
-        Finished finished = run_command(tool(stage, folder, patience));
+        Finished finished = run_command(tool(stage, inputs, folder, patience));
         // This flag makes a small file take half as long again, so it is given only to those that ask for it.
         if (finished.exit_code != 0 && finished.errors.find("--extended-lambda") != std::string::npos) {
             stage.emplace_back("--extended-lambda");
-            finished = run_command(tool(stage, folder, patience));
+            finished = run_command(tool(stage, inputs, folder, patience));
         }
         build.compiler_output += finished.output + finished.errors;
         if (finished.exit_code == 0) continue;
-        build.status = finished.ran_out_of_time ? trace::BuildStatus::limit : trace::BuildStatus::compile_error;
-        if (finished.exit_code > 128 && !finished.ran_out_of_time && !finished.wrote_too_much)
-            throw Error("the compiler was killed, perhaps for lack of memory");
+        build.ran_out_of_memory = finished.ran_out_of_memory;
+        build.status = finished.ran_out_of_time || finished.ran_out_of_memory ? trace::BuildStatus::limit
+                                                                              : trace::BuildStatus::compile_error;
+        if (build.status == trace::BuildStatus::compile_error && !finished.wrote_too_much) blame_machine(finished);
         break;
     }
     build.knows_all_headers = fs::exists(folder / "program.d");

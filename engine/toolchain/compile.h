@@ -23,6 +23,7 @@ struct Build {
     std::string compiler_output;
     std::vector<Dependency> headers;
     bool knows_all_headers = false;
+    bool ran_out_of_memory = false;
 };
 
 // All that decides a build, apart from headers.
@@ -36,12 +37,16 @@ struct Inputs {
     std::vector<std::filesystem::path> folders;  // the file's own, the user's, then libraries'
     std::size_t user_folder_count = 0;
     std::vector<std::string> flags;
+    std::optional<Sandbox> sandbox;
 };
 
 constexpr const char* driver_name = "structlab-driver.cu";
 constexpr const char* executable_name = "program";
+constexpr std::uint64_t confined_compiler_mebibytes = 2048;
 
 std::string stamp_of(const std::filesystem::path& path);
+// Of the .h and .cuh files there; empty if there is no such folder.
+std::string stamp_of_headers_in(const std::filesystem::path& folder);
 // Leaves the executable in `folder`.
 Build compile(const Inputs& inputs, const std::filesystem::path& folder, std::chrono::seconds patience);
 

@@ -65,6 +65,10 @@ std::string read_source(const fs::path& path) {
             path.string() +
             " is not CUDA source text: it is a binary file, or was saved as UTF-16. Save source files as UTF-8.");
     }
+    return with_plain_lines(bytes);
+}
+
+std::string with_plain_lines(const std::string& bytes) {
     std::string text;
     for (std::size_t at = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < bytes.size(); ++at) {
         if (bytes[at] != '\r' || bytes[at + 1] != '\n') text += bytes[at] == '\r' ? '\n' : bytes[at];

@@ -12,6 +12,8 @@ std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view contents);
 // Without a byte-order mark, and with LF line ends. Refuses what is not text or is past the size limit.
 std::string read_source(const std::filesystem::path& path);
+// The same for text that has been read already, and has no NUL in it.
+std::string with_plain_lines(const std::string& bytes);
 
 class ScratchFolder {
 public:

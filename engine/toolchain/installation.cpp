@@ -12,16 +12,27 @@ fs::path setting(const char* variable, const fs::path& fallback) {
     return value != nullptr && *value != '\0' ? fs::absolute(value) : fallback;
 }
 
+fs::path prefix() { return program_folder().parent_path(); }
+
+bool is_installed() { return fs::exists(prefix() / "share/structlab/exercises"); }
+
 }  // namespace
 
-fs::path nvcc() { return setting("STRUCTLAB_NVCC", STRUCTLAB_BUILT_NVCC); }
-fs::path host_compiler() { return setting("STRUCTLAB_HOST_COMPILER", STRUCTLAB_BUILT_HOST_COMPILER); }
-fs::path cuda_runtime_library() { return setting("STRUCTLAB_CUDART", STRUCTLAB_BUILT_CUDART); }
+fs::path built_path(const char* path) { return prefix() / path; }
+fs::path nvcc() { return setting("STRUCTLAB_NVCC", built_path(STRUCTLAB_BUILT_NVCC)); }
+fs::path host_compiler() { return setting("STRUCTLAB_HOST_COMPILER", built_path(STRUCTLAB_BUILT_HOST_COMPILER)); }
+fs::path cuda_runtime_library() { return setting("STRUCTLAB_CUDART", built_path(STRUCTLAB_BUILT_CUDART)); }
+fs::path bubblewrap() { return setting("STRUCTLAB_BUBBLEWRAP", built_path(STRUCTLAB_BUILT_BUBBLEWRAP)); }
 fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
-fs::path runtime_folder(bool real_gpu) {
-    return program_folder().parent_path() / "lib/structlab" / (real_gpu ? "gpu" : "virtual");
+fs::path library_folder() { return prefix() / "lib/structlab"; }
+fs::path runtime_folder(bool real_gpu) { return library_folder() / (real_gpu ? "gpu" : "virtual"); }
+fs::path data_folder() { return is_installed() ? prefix() / "share/structlab" : STRUCTLAB_BUILT_COURSE; }
+fs::path course_folder() { return setting("STRUCTLAB_COURSE", data_folder()); }
+
+std::vector<fs::path> header_folders() {
+    return {is_installed() ? prefix() / "include/structlab" : data_folder() / "engine",
+            built_path(STRUCTLAB_BUILT_HEADERS)};
 }
-fs::path course_folder() { return setting("STRUCTLAB_COURSE", STRUCTLAB_BUILT_COURSE); }
 
 fs::path cache_folder() {
     return setting("STRUCTLAB_CACHE",

@@ -4,11 +4,13 @@
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstdio>
 #include <reproc++/reproc.hpp>
 #include <tuple>
 
 #include "toolchain/installation.h"
+#include "toolchain/usage.h"
 
 namespace structlab::toolchain {
 namespace {
@@ -18,13 +20,18 @@ using Clock = std::chrono::steady_clock;
 constexpr reproc::milliseconds poll_interval{100};
 constexpr std::chrono::seconds time_to_wind_up{3};
 
+// A confined program that is busy for this many times its processor time is stuck, however loaded the machine is.
+constexpr int most_slowdown = 200;
+
 constinit std::atomic<bool> cancelled = false;
 
 std::map<std::string, std::string> environment_for(const Command& command) {
     std::map<std::string, std::string> variables;
+    if (command.confinement) variables["PATH"] = "/usr/bin:/bin";
     for (char** entry = environ; *entry != nullptr; ++entry) {
         const std::string_view text = *entry;
         const std::size_t equals = text.find('=');
+        if (command.confinement && !text.starts_with("LD_LIBRARY_PATH=")) continue;
         if (equals != std::string_view::npos) variables.emplace(text.substr(0, equals), text.substr(equals + 1));
     }
     for (const auto& [name, value] : command.environment) {
@@ -55,8 +62,11 @@ public:
         options.redirect.in.type = command.reads_our_input ? reproc::redirect::parent : reproc::redirect::discard;
         options.redirect.err.type = reproc::redirect::pipe;
         options.stop.first = {reproc::stop::kill, reproc::infinite};
-        if (const std::error_code error = process_.start(command.arguments, options)) {
-            throw Error("cannot run " + command.arguments.front() + ": " + error.message());
+        const std::vector<std::string> arguments =
+            command.confinement ? confined_arguments(*command.confinement, command.folder, command.arguments)
+                                : command.arguments;
+        if (const std::error_code error = process_.start(arguments, options)) {
+            throw Error("cannot run " + arguments.front() + ": " + error.message());
         }
         if (command.patience.count() > 0) deadline_ = Clock::now() + command.patience;
     }
@@ -75,22 +85,49 @@ public:
                 }
             }
             if (Clock::now() > deadline_ && is_stopping_) {
-                std::ignore = process_.kill();
+                stop(SIGKILL);
                 result_.exit_code = process_.wait(reproc::infinite).first;
                 break;
             }
+            if (Clock::now() >= next_look_) look();
             result_.ran_out_of_time |= Clock::now() > deadline_;
-            if (!is_stopping_ && (result_.ran_out_of_time || result_.wrote_too_much || cancelled)) {
-                std::ignore = process_.terminate();
+            if (!is_stopping_ &&
+                (result_.ran_out_of_time || result_.ran_out_of_memory || result_.wrote_too_much || cancelled)) {
+                stop(result_.ran_out_of_memory ? SIGKILL : SIGTERM);
                 is_stopping_ = true;
                 deadline_ = Clock::now() + time_to_wind_up;
             }
         }
         if (cancelled) throw Error("cancelled");
+        if (command_.confinement && result_.exit_code != 0 && is_sandbox_failure(result_.errors))
+            throw Error(result_.errors.substr(0, result_.errors.find('\n')));
         return std::move(result_);
     }
 
 private:
+    // Looks are counted, and the clock is not read: time in which we were not running either is no one's fault.
+    void look() {
+        next_look_ = Clock::now() + poll_interval;
+        if (command_.while_waiting) command_.while_waiting();
+        if (!command_.confinement || is_stopping_) return;
+        const Confinement& limits = *command_.confinement;
+        const Usage usage = usage_of(process_.pid().first);
+        (usage.is_busy ? busy_ : idle_) += poll_interval;
+        // The extra second lets our runtime stop the program itself, and name the line.
+        result_.ran_out_of_time = usage.processor_seconds > static_cast<double>(limits.processor_seconds + 1) ||
+                                  idle_ > std::chrono::seconds(limits.waiting_seconds) ||
+                                  busy_ > std::chrono::seconds(limits.processor_seconds * most_slowdown);
+        result_.ran_out_of_memory = usage.memory_bytes > limits.memory_mebibytes << 20;
+    }
+
+    void stop(int signal) {
+        std::vector<int> processes{process_.pid().first};
+        if (command_.confinement) processes = usage_of(processes.front()).processes;
+        // Bubblewrap would end at once and take the program with it, before that had finished its trace.
+        if (signal == SIGTERM) processes = {processes.back()};
+        for (const int process : processes) kill(process, signal);
+    }
+
     void read(reproc::stream stream, std::string& kept, std::FILE* echo) {
         const auto [count, error] = process_.read(stream, buffer_.data(), buffer_.size());
         if (error) return;
@@ -107,6 +144,9 @@ private:
     reproc::process process_;
     Finished result_;
     Clock::time_point deadline_ = Clock::time_point::max();
+    Clock::time_point next_look_ = Clock::now() + poll_interval;
+    reproc::milliseconds busy_{0};
+    reproc::milliseconds idle_{0};
     bool is_stopping_ = false;
     std::array<std::uint8_t, 1 << 16> buffer_{};
 };

@@ -4,10 +4,13 @@
 #include <atomic>
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "toolchain/sandbox.h"
 
 namespace structlab::toolchain {
 
@@ -19,6 +22,9 @@ struct Command {
     std::uint64_t output_limit = 16 << 20;
     bool reads_our_input = false;
     bool echoes = false;  // its output also goes to ours, as it comes
+    // With one, the program gets `environment` and nothing of ours, and `folder` must be named.
+    std::optional<Confinement> confinement;
+    std::function<void()> while_waiting;  // called several times a second
 };
 
 struct Finished {
@@ -26,10 +32,11 @@ struct Finished {
     std::string output;
     std::string errors;
     bool ran_out_of_time = false;
+    bool ran_out_of_memory = false;  // known only of a confined program
     bool wrote_too_much = false;
 };
 
-// Throws Error if the program cannot be started, or was ended by cancel_commands.
+// Throws Error if the program or its sandbox cannot be started, or it was ended by cancel_commands.
 Finished run_command(const Command& command);
 // Ends the commands that other threads are waiting for, and any later ones. For use on the way out.
 void cancel_commands();

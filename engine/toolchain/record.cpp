@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -52,12 +53,12 @@ void add_diagnostics(const Request& request, const Build& build, const trace::Se
         return index < settings.files.size() ? trace::Line{static_cast<std::uint32_t>(index), line} : trace::Line{};
     });
     if (run.build == BuildStatus::limit) {
-        run.diagnostics = {{true,
-                            {},
-                            fmt::format("The compiler was still running after {} seconds (--compile-limit)",
-                                        request.limits.compile_seconds),
-                            {},
-                            {}}};
+        const std::string message =
+            build.ran_out_of_memory
+                ? fmt::format("The compiler needed more than {} MiB of memory", confined_compiler_mebibytes)
+                : fmt::format("The compiler was still running after {} seconds (--compile-limit)",
+                              request.limits.compile_seconds);
+        run.diagnostics = {{true, {}, message, {}, {}}};
     }
     if (run.build != BuildStatus::compile_error) return;
     for (const trace::Diagnostic& diagnostic : run.diagnostics) {
@@ -69,6 +70,37 @@ void add_diagnostics(const Request& request, const Build& build, const trace::Se
     }
     if (std::ranges::none_of(run.diagnostics, &trace::Diagnostic::is_error))
         run.diagnostics.push_back({true, {}, build.compiler_output, {}, {}});
+}
+
+// How the sandbox ended the program, if it did.
+std::optional<trace::End> confined_ending(const Request& request, const Finished& finished) {
+    if (finished.ran_out_of_memory)
+        return trace::End{EndKind::limit,
+                          fmt::format("The program used more than {} MiB of memory", request.limits.memory_mebibytes)};
+    if (finished.ran_out_of_time)
+        return trace::End{EndKind::limit, fmt::format("The program was still running, or waiting, after {} seconds",
+                                                      request.limits.seconds)};
+    if (finished.exit_code == 128 + SIGXFSZ)
+        return trace::End{EndKind::limit,
+                          fmt::format("The program wrote more than {} MiB to a file", Confinement{}.file_mebibytes)};
+    if (finished.exit_code == 128 + SIGSYS)
+        return trace::End{EndKind::unsupported, "starting a thread or another process in the grading sandbox"};
+    if (finished.exit_code == 128 + SIGKILL)
+        throw Error("the program was killed, perhaps because the machine ran out of memory");
+    return std::nullopt;
+}
+
+void confine(const Request& request, const fs::path& folder, const fs::path& events, Command& command) {
+    write_file(events, "");
+    command.folder = "/";
+    command.patience = {};
+    command.confinement = {.sandbox = *request.sandbox,
+                           .readable = {folder / executable_name},
+                           .writable = {request.arguments.begin(), request.arguments.end()},
+                           .processor_seconds = request.limits.seconds,
+                           .waiting_seconds = request.limits.seconds,
+                           .memory_mebibytes = request.limits.memory_mebibytes};
+    command.confinement->writable.push_back(events);
 }
 
 // Every run ends in one End event, also when the program could not write it.
@@ -88,6 +120,9 @@ void settle_ending(const Request& request, const Finished& finished, trace::Trac
                fmt::format("The program wrote more than {} MiB of output (--output-limit)",
                            request.limits.output_mebibytes),
                end.at};
+    } else if (std::optional<trace::End> stopped =
+                   request.sandbox ? confined_ending(request, finished) : std::nullopt) {
+        end = {stopped->kind, stopped->detail, end.at};
     } else if (finished.ran_out_of_time) {
         end = {EndKind::limit,
                fmt::format("The program was still running, or waiting, after {} seconds ({} times --time-limit)",
@@ -117,9 +152,13 @@ void execute(const Request& request, const fs::path& folder, trace::Settings set
         runtime_folder(request.real_gpu).string() + (library_path != nullptr ? std::string(":") + library_path : "");
     command.environment[trace::settings_variable] = trace::encode(settings);
     personality(ADDR_NO_RANDOMIZE);  // the same host addresses every time, where the system allows it
+    fs::remove(settings.events_path);
+    if (request.sandbox) confine(request, folder, settings.events_path, command);
     Finished finished = run_command(command);
     std::ifstream events(settings.events_path, std::ios::binary);
-    if (!events) throw Error("the compiled program could not start: " + finished.errors);
+    constexpr int loader_failed = 127;
+    if (!events || (finished.exit_code == loader_failed && fs::is_empty(settings.events_path)))
+        throw Error("the compiled program could not start: " + finished.errors);
     trace::read_events(events, run.events);
     run.exit_code = finished.exit_code;
     settle_ending(request, finished, run);
@@ -153,22 +192,41 @@ void execute_on_both(Request request, const fs::path& folder, const trace::Setti
 
 }  // namespace
 
-trace::Trace record(const Request& request) {
+struct Program::Built {
+    Request request;
+    ScratchFolder scratch;
+    trace::Trace before_running;
+    trace::Settings settings;
+};
+
+Program::Program(const Request& request) {
     const Inputs inputs(request);
-    const ScratchFolder scratch;
-    const Build build = compile_cached(inputs, scratch.path(), std::chrono::seconds(request.limits.compile_seconds),
-                                       cache_folder() / "programs");
-    trace::Trace run;
-    trace::Settings settings{.build_folder = build.folder};
-    add_sources(request, inputs, build, run, settings);
-    add_diagnostics(request, build, settings, run);
+    built_ = std::make_unique<Built>();
+    built_->request = request;
+    const fs::path& folder = built_->scratch.path();
+    const std::chrono::seconds patience(request.limits.compile_seconds);
+    const Build build = request.sandbox ? compile(inputs, folder, patience)
+                                        : compile_cached(inputs, folder, patience, cache_folder() / "programs");
+    built_->settings.build_folder = build.folder;
+    add_sources(request, inputs, build, built_->before_running, built_->settings);
+    add_diagnostics(request, build, built_->settings, built_->before_running);
+}
+
+Program::~Program() = default;
+
+trace::Trace Program::run(const std::vector<std::string>& arguments) const {
+    Request request = built_->request;
+    request.arguments = arguments;
+    trace::Trace run = built_->before_running;
     if (run.build == BuildStatus::built && request.real_gpu) {
-        execute_on_both(request, scratch.path(), settings, run);
+        execute_on_both(request, built_->scratch.path(), built_->settings, run);
     } else if (run.build == BuildStatus::built) {
-        execute(request, scratch.path(), settings, run);
+        execute(request, built_->scratch.path(), built_->settings, run);
     }
     trace::validate(run);
     return run;
 }
+
+trace::Trace record(const Request& request) { return Program(request).run(request.arguments); }
 
 }  // namespace structlab::toolchain

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "toolchain/sandbox.h"
 #include "trace/settings.h"
 #include "trace/trace.h"
 
@@ -25,10 +28,28 @@ struct Request {
     bool real_gpu = false;
     bool reads_our_input = false;
     bool echoes = false;
+
+    // For a stranger's file. It is compiled afresh, and can include only from library_folders. The program can open
+    // only the files that its arguments name.
+    std::optional<Sandbox> sandbox;
 };
 
 // Compiles the file, or takes it from the cache, runs it, and gives all that is known. A program that does not
 // compile, crashes or meets a limit still gives a trace; Error is for a file that cannot be tried at all.
 trace::Trace record(const Request& request);
+
+// The same in two parts, for a program that is run more than once.
+class Program {
+public:
+    explicit Program(const Request& request);
+    ~Program();
+    Program(const Program&) = delete;
+    Program& operator=(const Program&) = delete;
+    [[nodiscard]] trace::Trace run(const std::vector<std::string>& arguments) const;
+
+private:
+    struct Built;
+    std::unique_ptr<Built> built_;
+};
 
 }  // namespace structlab::toolchain

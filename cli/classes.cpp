@@ -1,0 +1,149 @@
+#include "cli/classes.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "cli/commands.h"
+#include "grading/handout.h"
+#include "grading/judging.h"
+#include "grading/platforms.h"
+#include "grading/text.h"
+#include "toolchain/installation.h"
+
+namespace structlab::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using grading::counted;
+
+// On a terminal, one line that is drawn again. In a log, a line for each tenth.
+class ProgressBar {
+public:
+    ProgressBar() = default;
+    ~ProgressBar() {
+        if (is_open_) fmt::print(stderr, "\n");
+    }
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+
+    void show(std::size_t done, std::size_t total) {
+        constexpr std::size_t width = 30;
+        if (done == 0) start_ = Clock::now();
+        if (!is_terminal_ && done > 0 && done * 10 / total == (done - 1) * 10 / total) return;
+        const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
+        std::string time;
+        if (done > 0)
+            time = ", about " + duration(seconds / static_cast<double>(done) * static_cast<double>(total - done)) +
+                   " left";
+        if (done == total) time = " in " + duration(seconds);
+        is_open_ = is_terminal_ && done < total;
+        fmt::print(stderr, "{}[{:.<{}}] judged {} of {}{}{}", is_terminal_ ? "\r\033[K" : "",
+                   std::string(done * width / total, '#'), width, done, total, time, is_open_ ? "" : "\n");
+    }
+
+private:
+    static std::string duration(double seconds) {
+        return seconds < 90 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60);
+    }
+
+    bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+    bool is_open_ = false;
+    Clock::time_point start_;
+};
+
+grading::Assignment assignment_of(const ClassArguments& arguments) {
+    return arguments.assignment.empty() ? grading::assignment_of(arguments.exercises, the_course())
+                                        : grading::read_assignment(arguments.assignment, the_course());
+}
+
+grading::Assignment required_assignment(const ClassArguments& arguments) {
+    if (arguments.assignment.empty() && arguments.exercises.empty())
+        throw toolchain::Error("name the assigned exercises, with --exercises ID,ID or --assignment FILE.toml");
+    return assignment_of(arguments);
+}
+
+void print_summary(const grading::Graded& graded, const grading::Order& order) {
+    const grading::Gradebook& book = graded.book;
+    fmt::print("Graded {} out of {} points: {}, {} distinct, {} judged in this run.\n\n",
+               counted(book.grades.size(), "student"), grading::points_text(book.most_points()),
+               counted(graded.work.answers, "answer"), graded.work.distinct, graded.work.judged);
+    for (std::size_t index = 0; index < book.columns.size(); ++index) {
+        fmt::print("  {:<28} {} passed\n", book.columns[index].exercise.id,
+                   std::ranges::count(book.grades, "pass",
+                                      [&](const grading::Grade& each) { return each.marks[index].outcome; }));
+    }
+    fmt::print(
+        "\nIn {}:\n  report.html      the class report; start here\n  feedback/        a page for each student\n"
+        "  grades.csv       the grades, also as grades.json and grades.xml\n  canvas.csv       to import into Canvas\n",
+        order.out.string());
+    if (!order.worksheet.empty()) fmt::print("  moodle.csv       your worksheet, filled in\n");
+    if (order.worksheet.empty() && book.grades.front().student.layout == grading::Layout::moodle)
+        fmt::print(
+            "\nTo fill in Moodle's grading worksheet, run this again with --worksheet FILE.csv. Nothing is judged "
+            "twice.\n");
+    if (book.concern_count() == 0) return;
+    fmt::print("\nFor a person to look at: {}, in {}\n", counted(book.concern_count(), "item"),
+               (order.out / "attention.txt").string());
+    if (const std::size_t held =
+            std::ranges::count_if(book.grades, [](const grading::Grade& each) { return !each.total; }))
+        fmt::print("Without a total until then: {}\n", counted(held, "student"));
+}
+
+}  // namespace
+
+int grade(const ClassArguments& arguments) {
+    ProgressBar bar;
+    grading::Order order = arguments.order;
+    order.show_progress = [&](std::size_t done, std::size_t total) { bar.show(done, total); };
+    if (order.sandbox == "none")
+        fmt::print(stderr, "structlab: with no sandbox, students' code can do whatever you can.\n");
+    const grading::Graded graded = grading::grade_class(assignment_of(arguments), order);
+    print_summary(graded, order);
+    return 0;
+}
+
+int handout(const ClassArguments& arguments) {
+    const grading::Assignment assignment = required_assignment(arguments);
+    grading::write_handout(assignment, arguments.order.out);
+    std::vector<std::string> withheld;
+    std::vector<std::string> known;
+    for (const grading::Task& task : assignment.tasks) {
+        withheld.push_back(task.exercise.id);
+        if (std::filesystem::exists(toolchain::data_folder() / "solutions" / task.exercise.id))
+            known.push_back(task.exercise.id);
+    }
+    fmt::print("Wrote the course, without the solutions of {}. Students open it with\n  structlab --course {}\n",
+               fmt::join(withheld, ", "), shell_word(arguments.order.out));
+    if (!known.empty()) {
+        fmt::print("\n");
+        print_paragraphs(fmt::format(
+            "The solutions of {} come with structlab, so students can still find them. Work that must be secret needs "
+            "exercises of your own.",
+            fmt::join(known, ", ")));
+    }
+    return 0;
+}
+
+int export_package(const ClassArguments& arguments) {
+    const grading::Order& order = arguments.order;
+    print_paragraphs(grading::write_package(arguments.platform, required_assignment(arguments), order.sandbox,
+                                            order.out.empty() ? std::filesystem::path(arguments.platform) : order.out));
+    return 0;
+}
+
+int work(const ClassArguments& arguments) {
+    grading::run_worker(arguments.worker_arguments, [](const analysis::Analysis&) { return std::string(); });
+    return 0;
+}
+
+int grade_on_platform(const ClassArguments& arguments) {
+    fmt::print("{}",
+               grading::grade_for_platform(arguments.platform, arguments.order.submissions, arguments.order.sandbox));
+    return 0;
+}
+
+}  // namespace structlab::cli

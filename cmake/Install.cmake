@@ -1,0 +1,16 @@
+# `cmake --install`: a tree that needs neither the checkout nor the build folder, is never written to, and can be moved.
+install(TARGETS structlab structlab-judge structlab-sandbox DESTINATION bin)
+install(TARGETS structlab_criteria DESTINATION lib/structlab)
+install(TARGETS structlab_virtual DESTINATION lib/structlab/virtual)
+install(TARGETS structlab_gpu DESTINATION lib/structlab/gpu)
+install(DIRECTORY lessons exercises solutions docs DESTINATION share/structlab PATTERN CMakeLists.txt EXCLUDE)
+install(FILES README.md environment.yml DESTINATION share/structlab)
+install(DIRECTORY packaging/platforms DESTINATION share/structlab/packaging)
+# What an instructor's own criteria may include.
+install(DIRECTORY engine/analysis engine/judge engine/trace DESTINATION include/structlab FILES_MATCHING PATTERN "*.h")
+
+set_target_properties(structlab structlab-judge structlab-sandbox structlab_criteria structlab_virtual structlab_gpu
+    PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+foreach(target structlab structlab-judge structlab-sandbox structlab_criteria structlab_virtual structlab_gpu)
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${CMAKE_BUILD_RPATH})
+endforeach()

@@ -1,0 +1,41 @@
+// The files in a folder or an archive, one at a time. Nothing is ever unpacked under a name that an archive chose.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "toolchain/installation.h"
+
+namespace structlab::grading {
+
+// A file or an archive cannot be taken. The message is a clause, such as "it is damaged".
+struct Refusal : toolchain::Error {
+    using Error::Error;
+};
+
+struct Entry {
+    std::string path;        // printable, with / between its parts
+    std::uint64_t size = 0;  // as declared
+    bool is_plain_file = true;
+    // During the visit only. It stops one byte past the limit, and throws Refusal for damaged data.
+    std::function<std::string(std::uint64_t limit)> read;
+};
+
+using Visitor = std::function<void(const Entry&)>;
+
+// These throw Refusal for what cannot be listed. Links are reported and not followed, apart from links to
+// folders at the top, which are the instructor's own.
+void visit_folder(const std::filesystem::path& folder, const std::filesystem::path& left_out, const Visitor& visit);
+void visit_archive_file(const std::filesystem::path& file, const Visitor& visit);
+void visit_archive_bytes(std::string_view bytes, const Visitor& visit);
+
+// The name without .zip, .tar, .tgz or .tar.gz; the same name if it is not an archive's.
+std::string without_archive_ending(const std::string& name);
+bool escapes_its_folder(std::string_view path);
+
+// A zip or a tar file, by the name's ending, with the folder's contents at its root.
+void pack_folder(const std::filesystem::path& folder, const std::filesystem::path& file);
+
+}  // namespace structlab::grading

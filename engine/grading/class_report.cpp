@@ -1,0 +1,233 @@
+// The instructor's page: how the class did, and what to teach again.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "grading/html.h"
+#include "grading/text.h"
+
+namespace structlab::grading {
+namespace {
+
+constexpr std::array outcomes{"pass", "wrong", "compile-error", "limit", "missing", "unsupported", "grader-fault"};
+constexpr std::size_t mistakes_shown = 8;
+constexpr std::size_t most_concerns_open = 10;
+constexpr int bands = 10;
+
+double percent(std::size_t part, std::size_t whole) {
+    return whole == 0 ? 0 : 100.0 * static_cast<double>(part) / static_cast<double>(whole);
+}
+
+std::string segment(const char* outcome, std::size_t count, std::size_t whole) {
+    if (count == 0) return "";
+    return fmt::format(R"(<span class="{}" style="width:{:.2f}%" title="{}: {}">{}</span>)", outcome,
+                       percent(count, whole), outcome_words(outcome), count,
+                       percent(count, whole) >= 4 ? std::to_string(count) : "");
+}
+
+std::string bar_row(const std::string& label, const std::string& segments, const std::string& figure) {
+    return fmt::format("<div>{}</div><div class=\"bar\">{}</div><div class=\"number\">{}</div>\n", label, segments,
+                       figure);
+}
+
+std::vector<double> sorted_totals(const Gradebook& book) {
+    std::vector<double> totals;
+    for (const Grade& grade : book.grades) {
+        if (grade.total) totals.push_back(*grade.total);
+    }
+    std::ranges::sort(totals);
+    return totals;
+}
+
+std::string tiles(const Gradebook& book) {
+    const std::vector<double> totals = sorted_totals(book);
+    const auto tile = [](const std::string& figure, const char* label) {
+        return fmt::format("<section><b>{}</b><span class=\"quiet\">{}</span></section>", figure, label);
+    };
+    const std::size_t count = totals.size();
+    const std::string median =
+        count == 0 ? "none" : score((totals[count / 2] + totals[(count - 1) / 2]) / 2, book.most_points());
+    const auto all_passed = std::ranges::count_if(book.grades, [](const Grade& grade) {
+        return std::ranges::count(grade.marks, "pass", &Mark::outcome) == std::ssize(grade.marks);
+    });
+    return "<div class=\"tiles\">" + tile(std::to_string(book.grades.size()), "students") +
+           tile(median, "median total") + tile(std::to_string(all_passed), "passed everything") +
+           tile(book.concern_count() == 0 ? "0" : fmt::format("<a href=\"#attention\">{}</a>", book.concern_count()),
+                "things need a person") +
+           "</div>\n";
+}
+
+std::string pass_rates(const Gradebook& book) {
+    std::string rows;
+    std::string criteria;
+    std::set<std::string> seen;
+    for (std::size_t index = 0; index < book.columns.size(); ++index) {
+        const Column& column = book.columns[index];
+        std::map<std::string, std::size_t> counts;
+        std::vector<std::size_t> met(column.criteria.size());
+        for (const Grade& grade : book.grades) {
+            const Mark& mark = grade.marks[index];
+            ++counts[mark.outcome];
+            seen.insert(mark.outcome);
+            for (std::size_t each = 0; each < std::min(met.size(), mark.passed.size()); ++each)
+                met[each] += mark.passed[each] ? 1 : 0;
+        }
+        std::string segments;
+        for (const char* outcome : outcomes) segments += segment(outcome, counts[outcome], book.grades.size());
+        rows += bar_row(fmt::format("{} <small class=\"quiet\">{}</small>", escaped(column.exercise.title),
+                                    escaped(column.exercise.id)),
+                        segments, fmt::format("{:.0f}% passed", percent(counts["pass"], book.grades.size())));
+        const std::size_t ran = counts["pass"] + counts["wrong"];
+        criteria += "<b style=\"grid-column:1/-1\">" + escaped(column.exercise.title) + "</b>\n";
+        for (std::size_t each = 0; each < met.size(); ++each)
+            criteria += bar_row(escaped(column.criteria[each].name), segment("pass", met[each], ran),
+                                fmt::format("{} of {}", met[each], ran));
+    }
+    std::string legend;
+    for (const char* outcome : outcomes) legend += seen.contains(outcome) ? badge(outcome) + " " : "";
+    return fmt::format(
+        "<section><h2>Pass rates</h2><div class=\"bars\">\n{}</div><p>{}</p>\n<details><summary>By criterion, among "
+        "the "
+        "answers that ran</summary><div class=\"bars\">\n{}</div></details></section>\n",
+        rows, legend, criteria);
+}
+
+std::string histogram(const Gradebook& book) {
+    std::array<std::size_t, bands> counts{};
+    for (const double total : sorted_totals(book))
+        ++counts[std::min(static_cast<int>(total * bands / book.most_points() + 1e-9), bands - 1)];
+    std::string columns;
+    for (int band = 0; band < bands; ++band) {
+        columns +=
+            fmt::format("<div>{}<span style=\"height:{:.0f}px\"></span><small class=\"quiet\">{}{}%</small></div>\n",
+                        counts[band] == 0 ? "" : std::to_string(counts[band]),
+                        1.2 * percent(counts[band], std::ranges::max(counts)), band * 10,
+                        fmt::format("–{}", band == bands - 1 ? 100 : band * 10 + 9));
+    }
+    return "<section><h2>Students by share of the points</h2><div class=\"columns\">\n" + columns +
+           "</div></section>\n";
+}
+
+struct Common {
+    std::string name;
+    std::set<const Grade*> students;
+    std::map<std::size_t, std::vector<const Grade*>> by_column;
+};
+
+std::vector<Common> commonest_mistakes(const Gradebook& book) {
+    std::map<std::string, Common> by_name;
+    for (const Grade& grade : book.grades) {
+        for (std::size_t index = 0; index < book.columns.size(); ++index) {
+            const std::string& name = grade.marks[index].mistake;
+            if (name.empty()) continue;
+            by_name[name].name = name;
+            by_name[name].students.insert(&grade);
+            by_name[name].by_column[index].push_back(&grade);
+        }
+    }
+    std::vector<Common> all;
+    all.reserve(by_name.size());
+    for (auto& [name, common] : by_name) all.push_back(std::move(common));
+    std::ranges::stable_sort(all, std::greater(), [](const Common& common) { return common.students.size(); });
+    all.resize(std::min(all.size(), mistakes_shown));
+    return all;
+}
+
+// The example comes from the exercise where the mistake was made most, and does not name its author.
+std::string mistakes(const Gradebook& book, const course::Course& course, const Store& store) {
+    std::string rows;
+    std::string examples;
+    int number = 0;
+    for (const Common& common : commonest_mistakes(book)) {
+        const auto& [index, makers] =
+            *std::ranges::max_element(common.by_column, {}, [](const auto& entry) { return entry.second.size(); });
+        const Result result = result_of(makers.front()->student, book.columns[index], store);
+        const Mistake example = result.mistakes.empty()
+                                    ? Mistake{.cause = {.text = makers.front()->marks[index].summary}}
+                                    : result.mistakes.front();
+        const course::Lesson* lesson = course.find_lesson(example.lesson);
+        const std::string name = escaped(result.mistakes.empty() ? "Not met: " + common.name : common.name);
+        rows += bar_row(fmt::format("<a href=\"#mistake-{}\">{}</a>", ++number, name),
+                        segment(result.outcome.c_str(), common.students.size(), book.grades.size()),
+                        counted(common.students.size(), "student"));
+        std::vector<std::string> places;
+        for (const auto& [column, students] : common.by_column)
+            places.push_back(fmt::format("{} ({})", escaped(book.columns[column].exercise.title), students.size()));
+        examples += fmt::format(
+            "<article class=\"{}\" id=\"mistake-{}\"><h3>{}</h3><p class=\"quiet\">{}, in {}</p>\n<p>For example: "
+            "{}</p>{}{}",
+            result.outcome, number, name, counted(common.students.size(), "student"), fmt::join(places, ", "),
+            escaped(example.cause.text), excerpt(example.cause), picture_of(result));
+        if (!example.fix.empty()) examples += "<p><b>Fix:</b> " + escaped(example.fix) + "</p>\n";
+        if (lesson != nullptr)
+            examples += fmt::format("<p><b>Teach again:</b> {} (<code>structlab view {}</code>)</p>\n",
+                                    escaped(lesson->title), escaped(lesson->id));
+        examples += "</article>\n";
+    }
+    if (rows.empty()) return "";
+    return "<section><h2>The commonest mistakes</h2><p class=\"quiet\">Each answer counts once, for its root "
+           "cause.</p><div class=\"bars\">\n" +
+           rows + "</div>\n" + examples + "</section>\n";
+}
+
+// The name has no character that means anything in an address.
+std::string link_to(const Grade& grade) {
+    return fmt::format("<a href=\"feedback/{}\">{}</a>", grade.page, escaped(grade.student.name));
+}
+
+std::string attention(const Gradebook& book) {
+    if (book.concern_count() == 0) return "";
+    std::string rows;
+    const auto add = [&](const std::string& who, const std::vector<Concern>& concerns) {
+        for (const Concern& concern : concerns) {
+            rows += fmt::format(
+                "<tr><td>{}</td><td style=\"white-space:nowrap\">{}</td><td "
+                "style=\"overflow-wrap:anywhere\"><code>{}</code><br>{}</td></tr>\n",
+                who, concern.kind, escaped(concern.subject), escaped(concern.text));
+        }
+    };
+    for (const Grade& grade : book.grades) add(link_to(grade), grade.student.concerns);
+    add("", book.concerns);
+    return fmt::format(
+        "<section id=\"attention\"><h2>Needs a person</h2><details{}><summary>{}</summary><div "
+        "class=\"wide\"><table>\n{}</table></div></details></section>\n",
+        book.concern_count() <= most_concerns_open ? " open" : "", counted(book.concern_count(), "item"), rows);
+}
+
+std::string students(const Gradebook& book) {
+    std::string text = "<section><h2>Students</h2><div class=\"wide\"><table><thead><tr><th>Student</th>";
+    for (const Column& column : book.columns)
+        text += "<th class=\"number\" style=\"white-space:normal\">" + escaped(column.exercise.id) + "</th>";
+    text += "<th class=\"number\">Total</th></tr></thead>\n";
+    for (const Grade& grade : book.grades) {
+        const Student& student = grade.student;
+        text += fmt::format("<tr><td>{} <small class=\"quiet\">{}{}</small></td>", link_to(grade),
+                            student.id == student.name ? "" : escaped(student.id), student.is_late ? " late" : "");
+        for (const Mark& mark : grade.marks) {
+            text += fmt::format(R"(<td class="number mark {}" title="{}">{}</td>)", mark.outcome, escaped(mark.summary),
+                                mark.outcome == "pass" || mark.outcome == "wrong"
+                                    ? points_text(*mark.points)
+                                    : "<small>" + outcome_words(mark.outcome) + "</small>");
+        }
+        text +=
+            fmt::format("<td class=\"number\"><b>{}</b></td></tr>\n", grade.total ? points_text(*grade.total) : "?");
+    }
+    return text + "</table></div></section>\n";
+}
+
+}  // namespace
+
+std::string class_report(const Gradebook& book, const course::Course& course, const Store& store) {
+    return page(
+        book.title + ": class report",
+        fmt::format("<h1>{}</h1><p class=\"quiet\">Class report on {}, for {} points</p>\n", escaped(book.title),
+                    counted(book.columns.size(), "exercise"), points_text(book.most_points())) +
+            tiles(book) + attention(book) + pass_rates(book) + histogram(book) + mistakes(book, course, store) +
+            students(book));
+}
+
+}  // namespace structlab::grading

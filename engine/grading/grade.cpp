@@ -1,0 +1,153 @@
+#include "grading/grade.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "grading/html.h"
+#include "grading/slurm.h"
+#include "grading/tables.h"
+#include "grading/worksheet.h"
+#include "toolchain/files.h"
+#include "toolchain/installation.h"
+
+namespace structlab::grading {
+namespace {
+
+namespace fs = std::filesystem;
+using toolchain::Error;
+using toolchain::write_file;
+
+void assign_what_was_answered(Assignment& assignment, const Roster& roster) {
+    for (const course::Exercise& exercise : assignment.course.exercises) {
+        const auto has_answered = [&](const Student& student) {
+            return student.answers.contains(exercise.id) && !student.answers.at(exercise.id).is_starter;
+        };
+        if (std::ranges::any_of(roster.students, has_answered)) assignment.tasks.push_back({exercise});
+    }
+    if (assignment.tasks.empty())
+        throw Error(
+            "no student's file answers an exercise of this course. Name the exercises with --exercises or "
+            "--assignment.");
+}
+
+void require_out_of_reach(const Assignment& assignment, const Order& order) {
+    std::vector<fs::path> secrets{order.submissions, order.out, toolchain::cache_folder()};
+    for (const Task& task : assignment.tasks) secrets.push_back(task.exercise.solution);
+    for (const fs::path& path : secrets) {
+        if (toolchain::is_always_readable(fs::absolute(path)))
+            throw Error(
+                path.string() +
+                " lies among the compiler's or the system's files, which students' code can read. Move it elsewhere.");
+    }
+}
+
+// Otherwise a broken exercise or toolchain would be charged to every student.
+void require_pass(const Job& reference, const Store& store) {
+    const Result result = store.result(reference).value_or(Result{.outcome = "grader-fault"});
+    if (result.outcome == "pass") return;
+    std::string cause = result.mistakes.empty() ? result.problem : result.mistakes.front().cause.text;
+    for (const course::Criterion& criterion : result.criteria) cause = cause.empty() ? criterion.detail : cause;
+    fs::remove(store.result_file(reference));
+    throw Error(
+        fmt::format("the reference solution of {0} does not pass here ({1}), so no grades were written: {2}\n"
+                    "`structlab verify {0}` checks the exercise, and `structlab doctor` this machine.",
+                    fs::path(reference.exercise_folder).filename().string(), result.outcome, printable(cause)));
+}
+
+void write_feedback(const Gradebook& book, const course::Course& course, const Store& store, const fs::path& folder) {
+    fs::create_directories(folder);
+    std::set<std::string> written;
+    for (const Grade& grade : book.grades) {
+        write_file(folder / grade.page, feedback_page(book, grade, course, store));
+        written.insert(grade.page);
+    }
+    // A page from an earlier run would pass for a grade.
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (written.contains(entry.path().filename()) || entry.path().extension() != ".html" ||
+            !entry.is_regular_file())
+            continue;
+        if (toolchain::read_file(entry).starts_with(page_signature)) fs::remove(entry);
+    }
+}
+
+}  // namespace
+
+Work judge_answers(const Gradebook& book, const Roster& roster, const Store& store, const Order& order) {
+    Work work;
+    std::set<Job> references;
+    std::set<Job> answers;
+    Batch batch{.seed = book.seed, .sandbox = order.sandbox, .parallel = order.parallel};
+    for (const Column& column : book.columns) {
+        if (!column.exercise.has_solution()) continue;
+        const Job job = column.job_for(store.keep_answer(column.exercise.solution_text()));
+        references.insert(job);
+        if (is_settled(job, store)) require_pass(job, store);
+        if (!is_settled(job, store)) batch.jobs.push_back(job);
+    }
+    // Student by student, so that the time left is soon a fair guess.
+    for (const Student& student : roster.students) {
+        for (const Column& column : book.columns) {
+            if (!student.answers.contains(column.exercise.id)) continue;
+            const Job job = column.job_for(student.answers.at(column.exercise.id).stored);
+            ++work.answers;
+            if (!answers.insert(job).second || is_settled(job, store)) continue;
+            ++work.judged;
+            if (!references.contains(job)) batch.jobs.push_back(job);
+        }
+    }
+    work.distinct = answers.size();
+    if (batch.jobs.empty()) return work;
+
+    std::size_t done = 0;
+    const auto finished = [&](const Job& job) {
+        if (references.contains(job)) require_pass(job, store);
+        order.show_progress(++done, batch.jobs.size());
+    };
+    order.show_progress(0, batch.jobs.size());
+    if (order.on_slurm) {
+        judge_on_slurm(batch, store, order.sbatch_options, finished);
+    } else {
+        judge_here(batch, store, finished);
+    }
+    return work;
+}
+
+Graded grade_class(Assignment assignment, const Order& order) {
+    if (!fs::exists(order.submissions)) throw Error("there is no file or folder " + order.submissions.string());
+    if (std::error_code ignored; fs::equivalent(order.submissions, order.out, ignored))
+        throw Error("--out must not be the folder of submissions itself");
+    std::optional<Worksheet> worksheet;
+    if (!order.worksheet.empty()) worksheet.emplace(order.worksheet, order.grade_column);
+    if (order.sandbox != "none") require_out_of_reach(assignment, order);
+    const Store store(order.out / ".structlab");
+    const toolchain::FileLock lock(store.folder() / "lock", false);
+    if (!lock.is_held() && errno == EWOULDBLOCK) throw Error("another structlab is grading into " + order.out.string());
+
+    Roster roster = read_class(order.submissions, assignment.course, store);
+    if (roster.students.empty()) {
+        throw Error("found no students in " + order.submissions.string() +
+                    ". It must hold a folder for each, or be Canvas's or Moodle's download." +
+                    (roster.concerns.empty()
+                         ? ""
+                         : "\n" + roster.concerns.front().subject + ": " + roster.concerns.front().text));
+    }
+    if (assignment.tasks.empty()) assign_what_was_answered(assignment, roster);
+    Graded graded{open_gradebook(assignment, order.sandbox)};
+    Gradebook& book = graded.book;
+    graded.work = judge_answers(book, roster, store, order);
+    enter_grades(book, std::move(roster), store);
+
+    if (worksheet) write_file(order.out / "moodle.csv", worksheet->filled(book));
+    write_file(order.out / "grades.csv", grades_csv(book));
+    write_file(order.out / "grades.json", grades_json(book));
+    write_file(order.out / "grades.xml", grades_junit(book));
+    write_file(order.out / "canvas.csv", canvas_csv(book));
+    write_file(order.out / "attention.txt", attention_text(book));
+    write_feedback(book, assignment.course, store, order.out / "feedback");
+    write_file(order.out / "report.html", class_report(book, assignment.course, store));
+    return graded;
+}
+
+}  // namespace structlab::grading

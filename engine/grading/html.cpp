@@ -1,0 +1,94 @@
+#include "grading/html.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "grading/text.h"
+
+namespace structlab::grading {
+namespace {
+
+constexpr const char* style = R"(
+body { font: 16px/1.5 system-ui, sans-serif; color: #1d2330; background: #f4f5f8; margin: 0; }
+main { max-width: 62rem; margin: 0 auto; padding: 1.5rem 1rem 4rem; }
+h1 { margin: 0; font-size: 1.8rem; overflow-wrap: anywhere; } h2 { margin: 0; font-size: 1.25rem; } h3 { margin: 0; font-size: 1.05rem; }
+p { margin: .5rem 0; overflow-wrap: anywhere; } a { color: #1d56b8; }
+section { background: #fff; border: 1px solid #dde0e8; border-radius: 10px; padding: 1.1rem 1.3rem; margin-top: 1.1rem; }
+section > h2 { margin-bottom: .5rem; }
+header { display: flex; gap: .3rem .8rem; align-items: baseline; flex-wrap: wrap; }
+header .score { margin-left: auto; font-size: 1.25rem; font-weight: 600; white-space: nowrap; }
+.quiet { color: #5b6474; } small { font-size: .88rem; }
+.wide { overflow-x: auto; } table { border-collapse: collapse; width: 100%; margin-top: .5rem; }
+th, td { text-align: left; vertical-align: top; padding: .35rem .6rem; border-top: 1px solid #e7e9ef; }
+thead th { border-top: 0; font-size: .85rem; color: #5b6474; vertical-align: bottom; }
+.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; } .sign { width: 1rem; font-weight: 700; }
+.pass { --ink: #17703c; --wash: #dff3e5; --fill: #2b9156; } .wrong { --ink: #b02a25; --wash: #fbe4e2; --fill: #cf453d; }
+.compile-error { --ink: #8f4a00; --wash: #fdebd3; --fill: #b5680d; } .limit { --ink: #6b3aa8; --wash: #eee4fa; --fill: #8a5cc7; }
+.missing { --ink: #535c6b; --wash: #e9ebf0; --fill: #737c8c; }
+.unsupported { --ink: #14589e; --wash: #ddecfb; --fill: #2c78c9; } .grader-fault { --ink: #0f6168; --wash: #d9f1f2; --fill: #16818a; }
+.badge { border-radius: 1rem; padding: .1rem .65rem; font-size: .85rem; font-weight: 600; white-space: nowrap; }
+.badge, td.mark { color: var(--ink); background: var(--wash); } .sign { color: var(--ink); }
+article { border-left: 4px solid var(--fill); padding: .1rem 0 .1rem 1rem; margin-top: 1.3rem; break-inside: avoid; }
+article h3 { overflow-wrap: anywhere; } ol { padding-left: 1.4rem; margin: .5rem 0; }
+pre, code { font: .86rem/1.45 ui-monospace, "Source Code Pro", Menlo, Consolas, monospace; }
+pre { background: #f4f5f8; border-radius: 6px; padding: .45rem .7rem; margin: .3rem 0 .6rem; overflow-x: auto; }
+pre i { color: #6b7484; font-style: normal; user-select: none; } mark { background: #fde8b0; }
+figure { margin: .8rem 0; } figure > svg { max-width: 100%; height: auto; border: 1px solid #dde0e8; border-radius: 8px; }
+figcaption { color: #5b6474; font-size: .88rem; } summary { cursor: pointer; margin-top: .8rem; color: #1d56b8; overflow-wrap: anywhere; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); gap: 0 1rem; } .tiles b { display: block; font-size: 1.7rem; }
+.bars { display: grid; grid-template-columns: fit-content(40%) 1fr max-content; gap: .45rem .8rem; align-items: center; margin: .8rem 0; }
+.bar { display: flex; height: 1.5rem; background: #f0f1f5; border-radius: 4px; overflow: hidden; print-color-adjust: exact; }
+.bar span { background: var(--fill); color: #fff; font-size: .8rem; line-height: 1.5rem; text-align: center; overflow: hidden; }
+.columns { display: grid; grid-template-columns: repeat(10, 1fr); gap: .3rem; align-items: end; text-align: center; font-size: .8rem; }
+.columns span { display: block; background: #3f73c9; border-radius: 3px 3px 0 0; border-bottom: 1px solid #9aa2b1; print-color-adjust: exact; }
+)";
+
+}  // namespace
+
+std::string page(const std::string& title, const std::string& body) {
+    return fmt::format(R"({}
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; font-src data:">
+<title>{}</title>
+<style>{}</style>
+</head>
+<body><main>
+{}</main></body>
+</html>
+)",
+                       page_signature, escaped(title), style, body);
+}
+
+std::string outcome_words(const std::string& outcome) {
+    static const std::map<std::string, std::string> words{{"pass", "Passed"},
+                                                          {"wrong", "Wrong"},
+                                                          {"compile-error", "Does not compile"},
+                                                          {"limit", "Over a limit"},
+                                                          {"missing", "Missing"},
+                                                          {"unsupported", "Not supported"},
+                                                          {"grader-fault", "Grader fault"}};
+    return words.at(outcome);
+}
+
+std::string badge(const std::string& outcome) {
+    return fmt::format(R"(<span class="badge {}">{}</span>)", outcome, outcome_words(outcome));
+}
+
+std::string score(std::optional<double> points, double most) {
+    return points ? fmt::format("{} / {}", points_text(*points), points_text(most)) : "not graded yet";
+}
+
+std::string excerpt(const Remark& remark) {
+    return remark.line == 0 ? "" : fmt::format("<pre><i>{:>3}  </i>{}</pre>", remark.line, escaped(remark.source));
+}
+
+std::string picture_of(const Result& result) {
+    if (result.picture.empty() && result.text_picture.empty()) return "";
+    return fmt::format("<figure>{}<figcaption>Memory at the moment when the mistake showed.</figcaption></figure>\n",
+                       result.picture.empty() ? "<pre>" + escaped(result.text_picture) + "</pre>" : result.picture);
+}
+
+}  // namespace structlab::grading

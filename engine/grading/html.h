@@ -1,0 +1,27 @@
+// What the feedback pages and the class report are made of. A page is one file, with no script and nothing to fetch.
+#pragma once
+
+#include <string>
+
+#include "grading/gradebook.h"
+
+namespace structlab::grading {
+
+// Every page starts with this, which tells ours from other files in the same folder.
+constexpr std::string_view page_signature = "<!doctype html>\n<html lang=\"en\" data-generator=\"structlab\">";
+
+// `title` is text, and `body` is markup.
+std::string page(const std::string& title, const std::string& body);
+// Such as "Does not compile".
+std::string outcome_words(const std::string& outcome);
+std::string badge(const std::string& outcome);
+// Such as "7 / 10".
+std::string score(std::optional<double> points, double most);
+// The line with its number; empty if the remark has none.
+std::string excerpt(const Remark& remark);
+std::string picture_of(const Result& result);
+
+std::string feedback_page(const Gradebook& book, const Grade& grade, const course::Course& course, const Store& store);
+std::string class_report(const Gradebook& book, const course::Course& course, const Store& store);
+
+}  // namespace structlab::grading

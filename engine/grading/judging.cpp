@@ -1,0 +1,151 @@
+#include "grading/judging.h"
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstring>
+#include <mutex>
+#include <thread>
+
+#include "analysis/report.h"
+#include "grading/slurm.h"
+#include "grading/text.h"
+#include "toolchain/compile.h"
+#include "toolchain/files.h"
+#include "toolchain/installation.h"
+#include "toolchain/process.h"
+
+namespace structlab::grading {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_mistakes = 5;
+constexpr std::size_t most_remarks = 12;
+constexpr std::size_t longest_text = 2000;
+constexpr std::size_t longest_source_line = 200;
+constexpr std::size_t largest_picture = 400'000;
+// For our own analysis of a trace that a student may have forged.
+constexpr rlim_t analysis_seconds = 120;
+constexpr rlim_t analysis_bytes = rlim_t{4} << 30;
+
+unsigned usable_cores() {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
+}
+
+void lower_soft_limit(int resource, rlim_t value) {
+    rlimit limit{};
+    getrlimit(resource, &limit);
+    limit.rlim_cur = std::min(limit.rlim_cur, value);
+    setrlimit(resource, &limit);
+}
+
+Remark remark_at(const analysis::Analysis& run, trace::Line at, const std::string& text) {
+    return {run.trace.sources[at ? at.file : 0].name, at.line, text.substr(0, longest_text),
+            at ? std::string(run.source.line(at).substr(0, longest_source_line)) : ""};
+}
+
+Result result_of(const course::Verdict& verdict, const Painter& paint) {
+    Result result{name_of(verdict.outcome), verdict.problem.substr(0, longest_text), verdict.criteria};
+    for (course::Criterion& criterion : result.criteria) criterion.detail = criterion.detail.substr(0, longest_text);
+    if (!verdict.run || verdict.outcome == course::Outcome::pass) return result;
+    const analysis::Analysis& run = *verdict.run;
+    for (const analysis::Finding& finding : run.findings) {
+        if (finding.code == "unsupported") result.problem = finding.message.substr(0, longest_text);
+        if (finding.severity == analysis::Severity::note || result.mistakes.size() == most_mistakes) continue;
+        Mistake mistake{
+            finding.code,   name_of(finding.severity), remark_at(run, finding.cause, finding.message), {}, finding.fix,
+            finding.lesson, finding.on_hardware};
+        // A student cannot raise a limit of the grader's, or choose its device.
+        if (finding.code == "limit") mistake.fix = "Check that every loop ends, and that every size is what you meant.";
+        if (finding.code == "unsupported") mistake.fix.clear();
+        for (const analysis::Beat& beat : finding.story) {
+            if (mistake.story.size() < most_remarks) mistake.story.push_back(remark_at(run, beat.at, beat.text));
+        }
+        result.mistakes.push_back(std::move(mistake));
+    }
+    if (result.mistakes.empty() || verdict.outcome != course::Outcome::wrong) return result;
+    result.text_picture = text_picture(run, run.findings.front()).substr(0, largest_picture);
+    if (std::string picture = paint(run); picture.size() <= largest_picture) result.picture = std::move(picture);
+    return result;
+}
+
+void judge_in_worker(const Job& job, const Batch& batch, toolchain::Sandbox sandbox, const Store& store) {
+    const toolchain::Finished finished = toolchain::run_command(
+        {.arguments = {toolchain::program_folder() / "structlab", worker_command, "answer", store.folder(),
+                       job.exercise_folder, job.conditions, job.answer, std::to_string(batch.seed), name_of(sandbox)}});
+    if (finished.exit_code == 0) return;
+    const std::string cause = finished.exit_code > 128 ? strsignal(finished.exit_code - 128) : finished.errors;
+    store.keep_result(job, {.outcome = "grader-fault", .problem = one_line(cause.substr(0, longest_text))});
+}
+
+}  // namespace
+
+std::string conditions_of(const course::Exercise& exercise, std::uint64_t seed, const std::string& sandbox) {
+    std::string all = fmt::format("{} {}\n", seed, sandbox == "none");
+    all += toolchain::read_source(exercise.driver) + toolchain::read_source(exercise.folder / "criteria.cpp");
+    for (const fs::path& folder :
+         {exercise.folder, exercise.folder.parent_path() / "support", toolchain::data_folder() / "exercises/support"})
+        all += toolchain::stamp_of_headers_in(folder);
+    for (const fs::path& program :
+         {toolchain::nvcc(), toolchain::host_compiler(), toolchain::program_folder() / "structlab",
+          toolchain::program_folder() / "structlab-judge", toolchain::program_folder() / "structlab-sandbox",
+          toolchain::library_folder() / "criteria.so", toolchain::runtime_folder(false) / "libstructlab-runtime.so"})
+        all += toolchain::stamp_of(program);
+    return fmt::format("{}-{:016x}", exercise.id, std::hash<std::string>{}(all));
+}
+
+bool is_settled(const Job& job, const Store& store) {
+    const std::optional<Result> result = store.result(job);
+    return result && result->outcome != "grader-fault";
+}
+
+void judge_here(const Batch& batch, const Store& store, const Finish& finished) {
+    if (batch.jobs.empty()) return;
+    const toolchain::Sandbox sandbox = toolchain::choose_sandbox(batch.sandbox);
+    std::atomic<std::size_t> next = 0;
+    std::mutex mutex;
+    std::exception_ptr failure;
+    const auto work = [&] {
+        try {
+            for (std::size_t index = next++; index < batch.jobs.size(); index = next++) {
+                judge_in_worker(batch.jobs[index], batch, sandbox, store);
+                const std::lock_guard lock(mutex);
+                finished(batch.jobs[index]);
+            }
+        } catch (const std::exception&) {
+            next = batch.jobs.size();
+            const std::lock_guard lock(mutex);
+            if (!failure) failure = std::current_exception();
+        }
+    };
+    std::vector<std::jthread> threads(
+        std::min<std::size_t>(batch.parallel != 0 ? batch.parallel : usable_cores(), batch.jobs.size()));
+    for (std::jthread& thread : threads) thread = std::jthread(work);
+    for (std::jthread& thread : threads) thread.join();
+    if (failure) std::rethrow_exception(failure);
+}
+
+void run_worker(const std::vector<std::string>& arguments, const Painter& paint) {
+    if (arguments.at(0) == "part") return run_array_task(arguments.at(1), std::stoul(arguments.at(2)));
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    lower_soft_limit(RLIMIT_CPU, analysis_seconds);
+    lower_soft_limit(RLIMIT_DATA, analysis_bytes);
+    const Store store(arguments.at(1));
+    const Job job{arguments.at(2), arguments.at(3), arguments.at(4)};
+    const course::Exercise exercise{.id = fs::path(job.exercise_folder).filename(), .folder = job.exercise_folder};
+    const toolchain::ScratchFolder scratch;
+    const fs::path file = scratch.path() / (exercise.id + ".cu");
+    toolchain::write_file(file, store.answer(job.answer));
+    const course::Verdict verdict = course::check(exercise, {.file = file,
+                                                             .seed = std::stoull(arguments.at(5)),
+                                                             .sandbox = toolchain::sandbox_named(arguments.at(6)),
+                                                             .shown_as = file.filename()});
+    store.keep_result(job, result_of(verdict, paint));
+}
+
+}  // namespace structlab::grading

@@ -1,0 +1,72 @@
+#include "grading/names.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <vector>
+
+#include "grading/archives.h"
+#include "grading/text.h"
+
+namespace structlab::grading {
+namespace {
+
+constexpr std::size_t most_digits = 18;
+
+// <Full Name>_<participant id>_assignsubmission_<plugin>, and then `/`, `_/` or `_` before the file.
+std::optional<Owner> moodle_owner(const std::string& path) {
+    constexpr std::string_view marker = "_assignsubmission_";
+    const std::size_t end = path.substr(0, path.find('/')).find(marker);
+    if (end == std::string::npos || end == 0) return std::nullopt;
+    const std::size_t start = path.rfind('_', end - 1);
+    if (start == std::string::npos || !is_digits(path.substr(start + 1, end - start - 1))) return std::nullopt;
+    std::size_t file = std::min(path.find_first_of("_/", end + marker.size()), path.size() - 1) + 1;
+    if (path[file] == '/') ++file;
+    return Owner{.layout = Layout::moodle,
+                 .name = path.substr(0, start),
+                 .id = path.substr(start + 1, end - start - 1),
+                 .file = path.substr(file)};
+}
+
+// <name>[_LATE]_<user id>_<attachment id>_<file>, or [LATE_]anon_<id>_<attachment id>_<file>.
+std::optional<Owner> canvas_owner(const std::string& path) {
+    std::vector<std::size_t> starts{0};
+    for (std::size_t at = path.find('_'); at != std::string::npos; at = path.find('_', at + 1))
+        starts.push_back(at + 1);
+    const auto word = [&](std::size_t index) {
+        return path.substr(starts[index], starts[index + 1] - starts[index] - 1);
+    };
+    for (std::size_t id = 1; id + 2 < starts.size(); ++id) {
+        Owner owner{.layout = Layout::canvas, .name = path.substr(0, starts[id] - 1), .id = word(id)};
+        const bool is_anonymous = owner.name == "anon" || owner.name == "LATE_anon";
+        if (!(is_anonymous || is_digits(owner.id)) || !is_digits(word(id + 1)) || word(id + 1).size() > most_digits)
+            continue;
+        owner.is_late = owner.name == "LATE_anon" || owner.name.ends_with("_LATE");
+        if (owner.is_late) owner.name = is_anonymous ? "anon" : owner.name.substr(0, owner.name.rfind('_'));
+        owner.upload = std::stoull(word(id + 1));
+        owner.file = path.substr(starts[id + 2]);
+        return owner;
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Owner> owner_of(const std::string& path) {
+    if (std::optional<Owner> owner = moodle_owner(path)) return owner;
+    if (const std::size_t slash = path.find('/'); slash != std::string::npos)
+        return Owner{.name = path.substr(0, slash), .id = path.substr(0, slash), .file = path.substr(slash + 1)};
+    if (std::optional<Owner> owner = canvas_owner(path)) return owner;
+    if (const std::string name = without_archive_ending(path); name != path)
+        return Owner{.name = name, .id = name, .file = path};
+    return std::nullopt;
+}
+
+bool is_clutter(const std::string& path) {
+    constexpr std::array<std::string_view, 4> names{"__macosx", "progress.json", "thumbs.db", "desktop.ini"};
+    return std::ranges::any_of(std::filesystem::path(lower_case(path)), [&](const std::string& part) {
+        return (part.starts_with('.') && part != "." && part != "..") || std::ranges::count(names, part) > 0;
+    });
+}
+
+}  // namespace structlab::grading

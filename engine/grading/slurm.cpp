@@ -1,0 +1,104 @@
+#include "grading/slurm.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "grading/text.h"
+#include "toolchain/files.h"
+#include "toolchain/installation.h"
+#include "toolchain/process.h"
+
+namespace structlab::grading {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, exercise_folder, conditions, answer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, jobs, seed, sandbox, parallel)
+
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+constexpr int plan_version = 1;
+constexpr std::size_t jobs_for_a_task = 25;
+constexpr std::size_t most_tasks = 200;
+constexpr std::chrono::seconds between_looks{2};
+
+std::string script_for(const fs::path& plan, std::size_t jobs_each) {
+    return fmt::format(
+        "#!/bin/sh\n#SBATCH --job-name=structlab-grade\n#SBATCH --cpus-per-task=1\n#SBATCH --mem-per-cpu=3G\n"
+        "#SBATCH --time={}\n#SBATCH --output=task-%a.log\nexec {} {} part {} \"$SLURM_ARRAY_TASK_ID\"\n",
+        10 + jobs_each, shell_quoted((toolchain::program_folder() / "structlab").string()), worker_command,
+        shell_quoted(plan.string()));
+}
+
+// The first line that any task wrote.
+std::string complaint_in(const fs::path& folder) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (entry.path().extension() == ".log" && entry.file_size() > 0)
+            return fmt::format(" {} says:\n{}", entry.path().string(),
+                               printable(toolchain::read_file(entry).substr(0, 1000)));
+    }
+    return "";
+}
+
+}  // namespace
+
+void judge_on_slurm(const Batch& batch, const Store& store, const std::vector<std::string>& sbatch_options,
+                    const Finish& finished) {
+    if (batch.jobs.empty()) return;
+    Batch plan = batch;
+    const std::size_t by_default = std::min((batch.jobs.size() + jobs_for_a_task - 1) / jobs_for_a_task, most_tasks);
+    plan.parallel = std::min<std::size_t>(batch.parallel != 0 ? batch.parallel : by_default, batch.jobs.size());
+    // The array of a run that was killed may still be reading its own plan.
+    fs::path folder;
+    for (int number = 1; folder.empty() || fs::exists(folder); ++number)
+        folder = store.folder() / "slurm" / std::to_string(number);
+    fs::create_directories(folder);
+    for (const Job& job : batch.jobs) fs::remove(store.result_file(job));  // earlier faults would look like progress
+    toolchain::write_file(folder / "plan.json", nlohmann::json{{"version", plan_version}, {"batch", plan}}.dump(1));
+    toolchain::write_file(folder / "array.sh", script_for(folder / "plan.json", batch.jobs.size() / plan.parallel + 1));
+
+    std::vector<Job> waiting = batch.jobs;
+    const auto collect = [&] {
+        std::erase_if(waiting, [&](const Job& job) {
+            const bool is_done = fs::exists(store.result_file(job));
+            if (is_done) finished(job);
+            return is_done;
+        });
+    };
+    Clock::time_point next_look = Clock::now();
+    toolchain::Command command{.arguments = {"sbatch", "--wait", fmt::format("--array=0-{}", plan.parallel - 1)},
+                               .folder = folder};
+    command.while_waiting = [&] {
+        if (Clock::now() < next_look) return;
+        collect();
+        next_look = Clock::now() + between_looks;
+    };
+    command.arguments.insert(command.arguments.end(), sbatch_options.begin(), sbatch_options.end());
+    command.arguments.emplace_back("array.sh");
+    const toolchain::Finished array = toolchain::run_command(command);
+    fs::directory_iterator(store.folder() / "results");  // opening the folder makes NFS look again
+    collect();
+    if (waiting.empty()) return;
+    throw toolchain::Error(
+        fmt::format("Slurm left {} unjudged. What was judged is kept, so run this again to go on.{}{}",
+                    counted(waiting.size(), "answer"), array.errors.empty() ? "" : "\n" + printable(array.errors),
+                    complaint_in(folder)));
+}
+
+void run_array_task(const fs::path& plan, std::size_t task) {
+    const nlohmann::json json = nlohmann::json::parse(toolchain::read_file(plan));
+    if (json.at("version") != plan_version)
+        throw toolchain::Error(plan.string() + " was written by another version of structlab");
+    const Batch whole = json.at("batch");
+    const Store store(plan.parent_path().parent_path().parent_path());
+    Batch share{.seed = whole.seed, .sandbox = whole.sandbox, .parallel = 1};
+    if (const char* cores = std::getenv("SLURM_CPUS_PER_TASK")) share.parallel = std::stoul(cores);
+    for (std::size_t index = task; index < whole.jobs.size(); index += whole.parallel) {
+        if (!is_settled(whole.jobs[index], store)) share.jobs.push_back(whole.jobs[index]);
+    }
+    judge_here(share, store, [](const Job&) {});
+}
+
+}  // namespace structlab::grading

@@ -1,0 +1,69 @@
+// What a run keeps, so that it can be killed at any moment and go on: each distinct answer, and each result, in a file
+// of its own that appears whole. Processes on several machines may add results at once.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "course/verdict.h"
+
+namespace structlab::grading {
+
+// One distinct answer to one exercise.
+struct Job {
+    std::string exercise_folder;
+    std::string conditions;  // a digest of all else that decides the result
+    std::string answer;      // its name in the store
+
+    auto operator<=>(const Job&) const = default;
+};
+
+struct Remark {
+    std::string file;
+    std::uint32_t line = 0;
+    std::string text;
+    std::string source;  // of that line
+};
+
+struct Mistake {
+    std::string code;
+    std::string severity;
+    Remark cause;  // its text is the message
+    std::vector<Remark> story;
+    std::string fix;
+    std::string lesson;
+    std::string on_real_gpu;
+};
+
+struct Result {
+    std::string outcome;  // a course::Outcome's name, or "missing"
+    std::string problem;  // why there is no judgement, if there is none
+    std::vector<course::Criterion> criteria;
+    std::vector<Mistake> mistakes;  // root cause first
+    std::string picture;            // of the first, as an inline <svg>; it may be empty
+    std::string text_picture;
+
+    [[nodiscard]] bool needs_a_person() const { return outcome == "unsupported" || outcome == "grader-fault"; }
+};
+
+class Store {
+public:
+    explicit Store(const std::filesystem::path& folder);
+    [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+
+    // Equal texts get one name, and different ones never do. For one process at a time.
+    [[nodiscard]] std::string keep_answer(const std::string& text) const;
+    [[nodiscard]] std::string answer(const std::string& name) const;
+
+    [[nodiscard]] std::filesystem::path result_file(const Job& job) const;
+    // Nothing if it is absent, damaged or of another version.
+    [[nodiscard]] std::optional<Result> result(const Job& job) const;
+    void keep_result(const Job& job, const Result& result) const;
+
+private:
+    std::filesystem::path folder_;
+};
+
+}  // namespace structlab::grading

@@ -1,0 +1,143 @@
+#include "grading/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "toolchain/installation.h"
+
+namespace structlab::grading {
+namespace {
+
+constexpr std::size_t longest_file_name = 80;
+
+bool is_formula(const std::string& cell) {
+    const std::size_t first = cell.find_first_not_of(" \t\n");
+    if (first == std::string::npos || std::string_view("=+-@").find(cell[first]) == std::string_view::npos)
+        return false;
+    // Moodle writes a lone hyphen where there is no date.
+    return cell[first] != '-' || cell.find_first_not_of("0123456789.", first + 1) != std::string::npos;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+    std::string valid(text);
+    if (std::ranges::any_of(valid, [](unsigned char c) { return c > 127; })) {
+        valid =
+            nlohmann::json::parse(nlohmann::json(valid).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+        for (std::size_t at = valid.find("\xEF\xBF"); at != std::string::npos; at = valid.find("\xEF\xBF", at + 1)) {
+            if (valid[at + 2] == '\xBE' || valid[at + 2] == '\xBF')
+                valid[at + 2] = '\xBD';  // XML has no U+FFFE or U+FFFF
+        }
+    }
+    std::ranges::replace_if(
+        valid, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 127; }, '?');
+    return valid;
+}
+
+std::string one_line(std::string_view text) {
+    std::string line = printable(text);
+    std::ranges::replace_if(line, [](char c) { return c == '\n' || c == '\t'; }, ' ');
+    return line;
+}
+
+std::string escaped(std::string_view text) {
+    std::string markup;
+    for (const char character : printable(text)) {
+        switch (character) {
+            case '&': markup += "&amp;"; break;
+            case '<': markup += "&lt;"; break;
+            case '>': markup += "&gt;"; break;
+            case '"': markup += "&quot;"; break;
+            case '\'': markup += "&#39;"; break;
+            default: markup += character;
+        }
+    }
+    return markup;
+}
+
+std::string file_name_from(std::string_view text) {
+    std::string name;
+    for (const unsigned char character : printable(text)) {
+        if (name.size() >= longest_file_name && (character & 0xC0) != 0x80) break;
+        if (character > 127 || std::isalnum(character) != 0) {
+            name += static_cast<char>(character);
+        } else if (!name.empty() && name.back() != '-') {
+            name += '-';
+        }
+    }
+    if (name.ends_with('-')) name.pop_back();
+    return name;
+}
+
+std::string shell_quoted(std::string_view text) {
+    std::string word = "'";
+    for (const char character : text) word += character == '\'' ? std::string("'\\''") : std::string(1, character);
+    return word + "'";
+}
+
+std::string lower_case(std::string text) {
+    for (char& character : text) character = character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+    return text;
+}
+
+bool is_digits(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::string points_text(double points) { return fmt::format("{}", std::round(points * 100) / 100); }
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string csv_line(const Row& row) {
+    std::string line;
+    for (const std::string& given : row) {
+        std::string cell = printable(given);
+        if (is_formula(cell)) cell.insert(0, "'");
+        // Some spreadsheets split at semicolons or tabs, and would find a formula after one.
+        const char* quote = cell.find_first_of(",;\"\t\n") != std::string::npos ? "\"" : "";
+        line += &given == row.data() ? "" : ",";
+        line += quote;
+        for (const char character : cell) line.append(character == '"' ? 2 : 1, character);
+        line += quote;
+    }
+    return line + "\n";
+}
+
+std::vector<Row> parse_csv(std::string_view text, char separator) {
+    std::vector<Row> rows;
+    Row row;
+    std::string cell;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '"' && cell.find_first_not_of(' ') == std::string::npos) {
+            const std::size_t opened = at;
+            cell.clear();
+            for (++at; at < text.size() && (text[at] != '"' || text.substr(at, 2) == "\"\""); ++at) {
+                cell += text[at];
+                at += text[at] == '"' ? 1 : 0;
+            }
+            if (at == text.size()) {
+                throw toolchain::Error(fmt::format("the quotation that starts on line {} is never closed",
+                                                   std::ranges::count(text.substr(0, opened), '\n') + 1));
+            }
+        } else if (text[at] == separator || text[at] == '\n') {
+            row.push_back(std::exchange(cell, {}));
+            if (text[at] == '\n') rows.push_back(std::exchange(row, {}));
+        } else {
+            cell += text[at];
+        }
+    }
+    if (!text.empty() && !text.ends_with('\n')) {
+        row.push_back(std::move(cell));
+        rows.push_back(std::move(row));
+    }
+    return rows;
+}
+
+}  // namespace structlab::grading

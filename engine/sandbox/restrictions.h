@@ -1,0 +1,17 @@
+// What structlab-sandbox does to itself before it becomes the program. None of it can be undone, and all of it passes
+// to any process that the program starts. Failures are thrown as std::system_error.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace structlab::sandbox {
+
+// With Landlock: everything else in the file system can be neither read, run nor changed.
+void restrict_files(const std::vector<std::string>& readable, const std::vector<std::string>& writable);
+
+// With seccomp: only the system calls that computing and using files need. A program that is not a compiler is ended
+// by SIGSYS if it starts a process or a thread.
+void restrict_calls(bool is_compiler);
+
+}  // namespace structlab::sandbox

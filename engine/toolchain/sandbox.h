@@ -1,0 +1,42 @@
+// Keeps a compiler or a program away from the network, from other processes, and from all files but those named.
+// docs/sandbox.md says what it prevents and what it does not.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace structlab::toolchain {
+
+// `none` keeps the limits on time, memory and output, and isolates nothing.
+enum class Sandbox : std::uint8_t { bubblewrap, landlock, none };
+
+struct Confinement {
+    Sandbox sandbox = Sandbox::bubblewrap;
+    std::vector<std::filesystem::path> readable;  // besides the system's programs and libraries, and the toolchain
+    std::vector<std::filesystem::path> writable;  // files or folders, which must exist
+    bool is_compiler = false;                     // only a compiler may start processes
+    // Neither time grows with the load on the machine: waiting for a processor counts towards neither.
+    std::uint64_t processor_seconds = 5;
+    std::uint64_t waiting_seconds = 5;
+    std::uint64_t memory_mebibytes = 512;
+    std::uint64_t file_mebibytes = 64;
+};
+
+const char* name_of(Sandbox sandbox);
+Sandbox sandbox_named(const std::string& name);
+
+// Tries it out. Empty if it works on this machine, or else why not.
+std::string problem_with(Sandbox sandbox);
+// `wanted` is a name, or "auto" for the first that works and isolates. Throws Error with the reasons if there is none.
+Sandbox choose_sandbox(const std::string& wanted);
+// Whether every confined program can read it, because it lies among the system's or the toolchain's files.
+bool is_always_readable(const std::filesystem::path& path);
+
+// For run_command: the arguments that run these ones confined, and whether stderr says that the sandbox itself failed.
+std::vector<std::string> confined_arguments(const Confinement& confinement, const std::filesystem::path& folder,
+                                            const std::vector<std::string>& arguments);
+bool is_sandbox_failure(const std::string& errors);
+
+}  // namespace structlab::toolchain
