@@ -19,12 +19,16 @@ namespace fs = std::filesystem;
 using toolchain::Error;
 using toolchain::write_file;
 
+// A workspace holds every starter, so an unchanged one counts only if there is nothing else.
 void assign_what_was_answered(Assignment& assignment, const Roster& roster) {
+    std::set<std::string> handed_in;
+    std::set<std::string> changed;
+    for (const Student& student : roster.students) {
+        for (const auto& [exercise, answer] : student.answers)
+            (answer.is_starter ? handed_in : changed).insert(exercise);
+    }
     for (const course::Exercise& exercise : assignment.course.exercises) {
-        const auto has_answered = [&](const Student& student) {
-            return student.answers.contains(exercise.id) && !student.answers.at(exercise.id).is_starter;
-        };
-        if (std::ranges::any_of(roster.students, has_answered)) assignment.tasks.push_back({exercise});
+        if ((changed.empty() ? handed_in : changed).contains(exercise.id)) assignment.tasks.push_back({exercise});
     }
     if (assignment.tasks.empty())
         throw Error(

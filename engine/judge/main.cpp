@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <sys/prctl.h>
+#include <sys/wait.h>
 
 #include <catch2/catch_session.hpp>
 #include <catch2/catch_test_case_info.hpp>
@@ -173,8 +174,12 @@ void fail(const Trial& trial, const std::string& message) {
 
 int main(int count, char** arguments) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // Bubblewrap leaves a process for init to collect, and the init of a container may never do that.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     try {
         structlab::judge::judge({arguments, arguments + count});
+        while (waitpid(-1, nullptr, WNOHANG) > 0) {
+        }
         return 0;
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';

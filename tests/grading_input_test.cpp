@@ -1,0 +1,254 @@
+// What grading reads: names, archives, worksheets and assignment files. Nothing here is compiled.
+#include <algorithm>
+#include <catch2/matchers/catch_matchers_exception.hpp>
+#include <random>
+
+#include "grading/archives.h"
+#include "grading/recognition.h"
+#include "grading/worksheet.h"
+#include "tests/support/support.h"
+
+namespace structlab::tests {
+namespace {
+
+using namespace grading;
+
+const course::Course& the_course() {
+    static const course::Course course = course::load_course(root());
+    return course;
+}
+
+std::string made_of(std::mt19937& random, const std::vector<std::string>& pieces, int fewest) {
+    std::string text;
+    for (auto count = fewest + random() % 6; count > 0; --count) text += pieces[random() % pieces.size()];
+    return text;
+}
+
+// libarchive will not write a harmful name, so `stand_in` is replaced in the finished zip by `name`, of the same
+// length.
+std::string zip_of(const std::map<std::string, std::string>& files, const std::string& stand_in = "",
+                   const std::string& name = "") {
+    const ScratchFolder scratch;
+    for (const auto& [path, text] : files) {
+        fs::create_directories((scratch.path() / "in" / path).parent_path());
+        write_file(scratch.path() / "in" / path, text);
+    }
+    pack_folder(scratch.path() / "in", scratch.path() / "a.zip");
+    std::string bytes = read_file(scratch.path() / "a.zip");
+    while (!stand_in.empty() && bytes.find(stand_in) != std::string::npos)
+        bytes.replace(bytes.find(stand_in), name.size(), name);
+    return bytes;
+}
+
+Roster roster_of(const std::string& zip) {
+    const ScratchFolder scratch;
+    write_file(scratch.path() / "class.zip", zip);
+    return read_class(scratch.path() / "class.zip", the_course(), Store(scratch.path() / "store"));
+}
+
+std::string concerns_of(const std::vector<Concern>& concerns) {
+    std::string text;
+    for (const Concern& concern : concerns) text += concern.kind + " " + concern.subject + ": " + concern.text + "\n";
+    return text;
+}
+
+std::string filled(const std::string& text, const std::string& column = "") {
+    const ScratchFolder scratch;
+    write_file(scratch.path() / "sheet.csv", text);
+    Gradebook book{
+        .columns = {{.points = 20}},
+        .grades = {{.student = {Layout::moodle, "A", "11"}, .total = 15}, {.student = {Layout::moodle, "B", "12"}}}};
+    return Worksheet(scratch.path() / "sheet.csv", column).filled(book);
+}
+
+}  // namespace
+
+TEST_CASE("Any name that Canvas or Moodle can make gives back its parts", "[grading]") {
+    std::mt19937 random(7);
+    for (int round = 0; round < 3000; ++round) {
+        const std::string name = made_of(random, {"a", "é", "学", "_b", "x1", "late"}, 1);
+        const std::string file = made_of(random, {"1_", "22_", "a", "_", "LATE_", " ", "-1"}, 0) + "f.cu";
+        const std::string id = std::to_string(random() % 100000);
+        const bool is_late = random() % 2 == 0;
+        const Owner canvas = owner_of(name + (is_late ? "_LATE_" : "_") + id + "_987_" + file).value();
+        REQUIRE(std::tie(canvas.name, canvas.id, canvas.file, canvas.is_late) == std::tie(name, id, file, is_late));
+        const std::string full = name + made_of(random, {" ", ",", "_12", "_3_4_", "'"}, 0);
+        const Owner moodle =
+            owner_of(full + "_" + id + "_assignsubmission_file" + std::array{"/", "_/", "_"}[round % 3] + file).value();
+        REQUIRE(std::tie(moodle.name, moodle.id, moodle.file) == std::tie(full, id, file));
+        REQUIRE((canvas.layout == Layout::canvas && moodle.layout == Layout::moodle));
+        REQUIRE_NOTHROW(owner_of(
+            made_of(random, {"_", "/", "1", "99999999999999999999", "_assignsubmission_", "anon", "LATE", ".zip"}, 0)));
+    }
+    const Owner anonymous = owner_of("LATE_anon_aB3x_55_a.cu").value();
+    CHECK((anonymous.id == "aB3x" && anonymous.is_late && anonymous.file == "a.cu"));
+    CHECK(owner_of("generated.zip")->id == "generated");
+    CHECK(!owner_of("shallow-copy.cu"));
+}
+
+TEST_CASE("Any text stays text in CSV, markup and file names", "[grading]") {
+    std::mt19937 random(11);
+    for (int round = 0; round < 3000; ++round) {
+        Row row(2 + random() % 3);
+        for (std::string& cell : row)
+            cell = made_of(random,
+                           {"a", "é", "\"", ",", ";", "\n", "\r", "\t", " ", "=", "+", "-", "@", "<", "&", "\x01",
+                            "\xFF", "/", ".."},
+                           0);
+        const std::vector<Row> read = parse_csv(csv_line(row), ',');
+        REQUIRE((read.size() == 1 && read[0].size() == row.size()));
+        for (std::size_t index = 0; index < row.size(); ++index) {
+            const std::string& cell = read[0][index];
+            REQUIRE((cell == printable(row[index]) || cell == "'" + printable(row[index])));
+            REQUIRE((cell.empty() || std::string("=+@").find(cell[0]) == std::string::npos));
+            REQUIRE(escaped(row[index]).find_first_of("<>\"'\x01\r\xFF") == std::string::npos);
+            REQUIRE(file_name_from(row[index]).find_first_of("/.\"<& \n") == std::string::npos);
+        }
+    }
+    CHECK(csv_line({"-2+3", "-", "-1.5", " =A1"}) == "'-2+3,-,-1.5,' =A1\n");
+}
+
+TEST_CASE("Every starter and solution is recognised by its content alone, and a driver is no answer", "[grading]") {
+    const Recogniser recogniser(the_course().exercises);
+    for (const course::Exercise& exercise : the_course().exercises) {
+        INFO(exercise.id);
+        CHECK(recogniser.recognise("homework.txt", read_file(exercise.solution) + "__global__").exercise ==
+              exercise.id);
+        CHECK(recogniser.recognise("homework.cu", read_file(exercise.starter)).exercise == exercise.id);
+        CHECK(recogniser.recognise(exercise.id + "-driver.cu", read_file(exercise.driver)).is_driver);
+        CHECK(recogniser.recognise(exercise.id + "-1.cu", "").exercise == exercise.id);
+        if (!fs::exists(exercise.solution.parent_path() / "others")) continue;
+        for (const fs::directory_entry& other : fs::directory_iterator(exercise.solution.parent_path() / "others"))
+            CHECK(recogniser.recognise(exercise.id + ".cu", read_file(other)).exercise == exercise.id);
+    }
+    CHECK(recogniser.recognise("sizeof-pointer.cu", the_course().exercise("shallow-copy").solution_text()).exercise ==
+          "shallow-copy");
+    for (const course::Lesson& lesson : the_course().lessons)
+        CHECK(recogniser.recognise("fixed.cu", read_file(lesson.program(true))).exercise.empty());
+}
+
+TEST_CASE("Of several files, the student's latest own work is graded, and the choice is listed", "[grading]") {
+    const course::Exercise& exercise = the_course().exercise("shallow-copy");
+    const std::string right = exercise.solution_text();
+    const Roster roster =
+        roster_of(zip_of({{"download/a_1_10_shallow-copy.cu", right + "// first\n"},
+                          {"download/a_1_11_shallow-copy-1.cu", right},
+                          {"download/b_2_12_work.zip", zip_of({{"w/shallow-copy.cu", read_file(exercise.starter)},
+                                                               {"w/mine.cu", right},
+                                                               {"w/driver.cu", read_file(exercise.driver)},
+                                                               {"w/backups/shallow-copy-1.cu", right + "\n"},
+                                                               {"w/progress.json", "{}"},
+                                                               {"__MACOSX/w/._mine.cu", "x"}})},
+                          {"download/c_3_13_shallow-copy.cu", std::string("i\0n\0", 4)},
+                          {"download/index.html", ""}}));
+    REQUIRE(roster.students.size() == 3);
+    CHECK(roster.students[0].answers.at("shallow-copy").file == "shallow-copy-1.cu");
+    CHECK_THAT(concerns_of(roster.students[0].concerns), ContainsSubstring("several-answers shallow-copy.cu"));
+    CHECK(roster.students[1].answers.at("shallow-copy").file == "work.zip/w/mine.cu");
+    CHECK(concerns_of(roster.students[1].concerns).empty());
+    CHECK_THAT(concerns_of(roster.students[2].concerns), ContainsSubstring("UTF-16"));
+    CHECK_THAT(concerns_of(roster.concerns), ContainsSubstring("not-placed download/index.html"));
+}
+
+TEST_CASE("An archive that escapes or expands without bound is refused by name, and harms no one else", "[grading]") {
+    const std::string right = the_course().exercise("shallow-copy").solution_text();
+    std::string nested = zip_of({{"a.cu", right}});
+    for (int depth = 0; depth < 3; ++depth) nested = zip_of({{"inner.zip", nested}});
+    const std::string zeros = zip_of({{"zeros", std::string(8 << 20, '\0')}});
+    std::map<std::string, std::string> copies;
+    for (int copy = 0; copy < 40; ++copy) copies[std::to_string(copy) + ".zip"] = zeros;
+    const Roster roster =
+        roster_of(zip_of({{"a/up.zip", zip_of({{"a.cu", right}, {"QQ/QQ/x.cu", right}}, "QQ/QQ/", "../../")},
+                          {"b/deep.zip", nested},
+                          {"c/wide.zip", zip_of(copies)},
+                          {"d/cut.zip", nested.substr(0, 100)},
+                          {"e/shallow-copy.cu", right + std::string(1 << 20, ' ')},
+                          {"f/shallow-copy.cu", right},
+                          {"ZZZZZZ/shallow-copy.cu", right}},
+                         "ZZZZZZ/", "f/.././"));
+    REQUIRE(roster.students.size() == 6);
+    const std::array words{"up.zip: The archive was refused: its entry ../../x.cu",
+                           "deep.zip: The archive was refused: it holds archives",
+                           "wide.zip: The archive was refused: it expands", "refused cut.zip", "limit of 1 MiB"};
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        CHECK_THAT(concerns_of(roster.students[index].concerns), ContainsSubstring(words[index]));
+        CHECK(roster.students[index].answers.empty());
+    }
+    CHECK(roster.students[5].answers.size() == 1);
+    CHECK_THAT(concerns_of(roster.concerns), ContainsSubstring("refused f/.././shallow-copy.cu"));
+}
+
+TEST_CASE("A link in a student's folder is not followed", "[grading]") {
+    const ScratchFolder scratch;
+    fs::create_directories(scratch.path() / "class/a");
+    fs::create_symlink(root() / "solutions/shallow-copy/shallow-copy.cu", scratch.path() / "class/a/shallow-copy.cu");
+    fs::create_symlink(root() / "solutions", scratch.path() / "class/a/all");
+    const Roster roster = read_class(scratch.path() / "class", the_course(), Store(scratch.path() / "out/store"));
+    CHECK((roster.students.at(0).answers.empty() && roster.students[0].concerns.size() == 2));
+}
+
+TEST_CASE("A worksheet saved by a spreadsheet gives the same result as a clean one", "[grading]") {
+    const std::string expected =
+        "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\nParticipant 11,\"Élève, Généré\",75,100.00,-\n"
+        "Participant 12,Held,3,100.00,-\nParticipant 13,Absent,,100.00,-\n";
+    CHECK(filled("Identifier,\"Full name\",Grade,\"Maximum Grade\",\"Last modified (grade)\"\n\"Participant "
+                 "11\",\"Élève, Généré\",,100.00,-\n"
+                 "\"Participant 12\",Held,3,100.00,-\n\"Participant 13\",Absent,,100.00,-") == expected);
+    CHECK(filled("\xEF\xBB\xBFsep=;\r\nWeek 3;;;;\r\nIdentifier;Full name;Grade;Maximum Grade;Last modified "
+                 "(grade)\r\nParticipant 11;Élève, Généré;;100.00;-\r\n"
+                 ";;;;\r\nParticipant 12;Held;3;100.00;-\r\nParticipant 13;Absent;;100.00;-\r\n\r\n") == expected);
+    CHECK(filled("ID\tName\tMatrikelnummer\tBewertung\tBestwertung\nTeilnehmer/in11\tA\t4711\t\t10,00\nTeilnehmer/"
+                 "in12\tB\t4712\t\t10,00\n") ==
+          "ID,Name,Matrikelnummer,Bewertung,Bestwertung\nTeilnehmer/in11,A,4711,7.5,\"10,00\"\nTeilnehmer/"
+          "in12,B,4712,,\"10,00\"\n");
+
+    const std::string ambiguous = "ID,Nom,Groupe,Année,Note,Note maximale\nParticipant 11,A,,2,,20\n";
+    CHECK_THROWS_WITH(filled(ambiguous), ContainsSubstring("--grade-column"));
+    CHECK_THAT(filled(ambiguous, "note"), ContainsSubstring("A,,2,15,20"));
+    CHECK_THROWS_WITH(filled("Identifier,Name,Grade,Scale\nParticipant 11,A,,Good\n"),
+                      ContainsSubstring("not on a scale"));
+    CHECK_THROWS_WITH(filled("Identifier,Name,Grade,Maximum Grade\nParticipant 11,\xC9l\xE8ve,,10\n"),
+                      ContainsSubstring("CSV UTF-8"));
+    CHECK_THROWS_WITH(filled("Identifier,Name,Grade,Maximum Grade\nParticipant 11,\"A,,10\n"),
+                      ContainsSubstring("line 2"));
+}
+
+TEST_CASE("An assignment file of format 1 opens, and a mistake in one is named with its line", "[grading]") {
+    const Assignment sample = read_assignment(root() / "tests/formats/assignment-1.toml", the_course());
+    CHECK((sample.title == "Week 3" && sample.seed == 4711 && !sample.partial_credit && sample.tasks.size() == 2));
+    CHECK((sample.tasks[0].points == 12.5 && !sample.tasks[1].points));
+    const ScratchFolder scratch;
+    const auto read = [&](const std::string& text) {
+        write_file(scratch.path() / "a.toml", text);
+        return assignment_text(read_assignment(scratch.path() / "a.toml", the_course()));
+    };
+    CHECK(read(assignment_text(sample)) == assignment_text(sample));
+    CHECK(read("\xEF\xBB\xBF"
+               "exercises = [\"shallow-copy\"]\r\n") == read("[[exercises]]\nid = 'shallow-copy'"));
+    for (const auto& [text, words] :
+         {std::pair("\nsead = 4", "a.toml:2: 'sead'"),
+          {"seed = 1", "students check on seed 1"},
+          {"version = 2", "newer"},
+          {"title = 'x'", "no exercise"},
+          {"exercises = ['shalow']", "shallow-copy"},
+          {"seed = ", "a.toml:1"},
+          {"exercises = ['shallow-copy', 'shallow-copy']", "twice"},
+          {"[[exercises]]\nid = 'shallow-copy'\npoints = '5'", "a.toml:3: points must be a number"}})
+        CHECK_THROWS_WITH(read(text), ContainsSubstring(words));
+}
+
+TEST_CASE("A stored result of format 1 opens whole, and a damaged one is judged again", "[grading]") {
+    const ScratchFolder scratch;
+    const Store store(scratch.path());
+    const Job job{"", "conditions", store.keep_answer("text")};
+    const std::string sample = read_file(root() / "tests/formats/result-1.json");
+    write_file(store.result_file(job), sample);
+    store.keep_result(job, store.result(job).value());
+    CHECK(read_file(store.result_file(job)) == sample);
+    write_file(store.result_file(job), sample.substr(0, 100));
+    CHECK(!store.result(job));
+    write_file(scratch.path() / "answers" / job.answer, "another text with the same hash");
+    CHECK(store.keep_answer("text") != job.answer);
+}
+
+}  // namespace structlab::tests

@@ -1,0 +1,168 @@
+// Each limit of the grading sandbox, under both kinds, against files and listeners that the test sets up.
+#include "toolchain/sandbox.h"
+
+#include <arpa/inet.h>
+#include <sched.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_exception.hpp>
+#include <future>
+
+#include "tests/support/support.h"
+
+namespace structlab::tests {
+namespace {
+
+using toolchain::Sandbox;
+
+class Listener {
+public:
+    explicit Listener(int kind) : descriptor_(socket(AF_INET, kind | SOCK_CLOEXEC, 0)) {
+        sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
+        socklen_t size = sizeof address;
+        REQUIRE(bind(descriptor_, reinterpret_cast<sockaddr*>(&address), size) == 0);
+        getsockname(descriptor_, reinterpret_cast<sockaddr*>(&address), &size);
+        listen(descriptor_, 8);
+        address_ = std::to_string(ntohs(address.sin_port));
+    }
+    explicit Listener(const fs::path& file)
+        : descriptor_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)), address_(file) {
+        sockaddr_un address{AF_UNIX};
+        address_.copy(address.sun_path, sizeof address.sun_path - 1);
+        REQUIRE(bind(descriptor_, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0);
+        listen(descriptor_, 8);
+    }
+    ~Listener() { close(descriptor_); }
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
+    [[nodiscard]] const std::string& address() const { return address_; }
+
+private:
+    int descriptor_;
+    std::string address_;
+};
+
+toolchain::Request attempts(std::optional<Sandbox> sandbox) {
+    return {.file = root() / "tests/sandbox/attempts.cu",
+            .limits = {.seconds = 1, .memory_mebibytes = 128, .output_mebibytes = 1},
+            .sandbox = sandbox};
+}
+
+// What it printed, or else the finding that ended it.
+std::string attempt(const toolchain::Program& program, const std::string& what) {
+    const ScratchFolder scratch;
+    write_file(scratch.path() / "what", what);
+    const analysis::Analysis run(program.run({scratch.path() / "what"}));
+    if (run.status != analysis::Status::limit && run.status != analysis::Status::unsupported)
+        return run.trace.standard_output;
+    return run.findings.at(0).code + ": " + run.findings[0].message;
+}
+
+Sandbox each_sandbox() {
+    const Sandbox sandbox = GENERATE(Sandbox::bubblewrap, Sandbox::landlock);
+    if (const std::string problem = problem_with(sandbox); !problem.empty()) {
+        std::printf("skipped: %s does not work here: %s\n", name_of(sandbox), problem.c_str());
+        SKIP();
+    }
+    return sandbox;
+}
+
+}  // namespace
+
+TEST_CASE("A confined program reaches nothing outside, and is stopped at each limit", "[sandbox]") {
+    const Sandbox sandbox = each_sandbox();
+    INFO(name_of(sandbox));
+    const ScratchFolder outside;
+    const std::string secret = outside.path() / "secret";
+    const Listener tcp(SOCK_STREAM);
+    const Listener udp(SOCK_DGRAM);
+    const Listener local(outside.path() / "socket");
+    setenv("STRUCTLAB_TEST_SECRET", "1", 1);
+    const toolchain::Program confined(attempts(sandbox));
+    const toolchain::Program free(attempts(std::nullopt));
+
+    CHECK(attempt(confined, "nothing") == "done\n");
+    for (const std::string& what : std::vector<std::string>{
+             "read " + secret, "write " + secret, "create " + secret + "2", "truncate " + secret, "chmod " + secret,
+             "remove " + secret, "read /proc/" + std::to_string(getpid()) + "/cmdline",
+             "read " + (root() / "solutions/shallow-copy/shallow-copy.cu").string(), "tcp " + tcp.address(),
+             "udp " + udp.address(), "unix " + local.address(), "signal " + std::to_string(getpid()),
+             "environment STRUCTLAB_TEST_SECRET", "shared-memory"}) {
+        INFO(what);
+        write_file(secret, "kept");
+        CHECK(attempt(confined, what) == "refused\n");
+        CHECK(read_file(secret) == "kept");
+        CHECK(attempt(free, what) == "done\n");
+    }
+    CHECK_THAT(attempt(confined, "process"),
+               ContainsSubstring("unsupported: ") && ContainsSubstring("another process"));
+    CHECK_THAT(attempt(confined, "thread"), ContainsSubstring("unsupported: ") && ContainsSubstring("thread"));
+    for (const auto& [what, words] : {std::pair("memory", "128 MiB"),
+                                      {"hidden-memory", "used more than 128 MiB"},
+                                      {"large-file", "64 MiB to a file"},
+                                      {"output", "1 MiB of output"},
+                                      {"sleep", "waiting"},
+                                      {"compute 8", "processor time"},
+                                      {"deaf", "still running"}}) {
+        INFO(what);
+        CHECK_THAT(attempt(confined, what), ContainsSubstring("limit: ") && ContainsSubstring(words));
+    }
+}
+
+TEST_CASE("A confined compiler reads nothing outside, and is stopped at its limit", "[sandbox]") {
+    const Sandbox sandbox = each_sandbox();
+    INFO(name_of(sandbox));
+    const ScratchFolder outside;
+    const std::string secret = outside.path() / "secret.h";
+    write_file(secret, "int the_secret = ;\n");
+    const auto compile = [&](const std::string& text, std::uint64_t seconds = 60) {
+        write_file(outside.path() / "a.cu", text + "\nint main() {}\n");
+        return toolchain::record(
+            {.file = outside.path() / "a.cu", .limits = {.compile_seconds = seconds}, .sandbox = sandbox});
+    };
+    for (const std::string& text : {"#include \"" + secret + "\"", std::string("#include \"secret.h\""),
+                                    R"(asm(".incbin \")" + secret + R"(\"");)"}) {
+        const trace::Trace run = compile(text);
+        CHECK(run.build == trace::BuildStatus::compile_error);
+        CHECK_THAT(run.compiler_output, ContainsSubstring("secret.h") && !ContainsSubstring("the_secret"));
+    }
+    // The file includes itself 2^24 times.
+    const trace::Trace slow = compile("#if __INCLUDE_LEVEL__ < 24\n#include \"a.cu\"\n#include \"a.cu\"\n#endif", 1);
+    CHECK(slow.build == trace::BuildStatus::limit);
+}
+
+TEST_CASE("Waiting for a processor counts against no limit", "[sandbox]") {
+    cpu_set_t one_core;
+    CPU_ZERO(&one_core);
+    CPU_SET(sched_getcpu(), &one_core);
+    // Six runs of half a second on one core: each lasts three times its limit.
+    std::vector<std::future<toolchain::Finished>> runs(6);
+    for (auto& run : runs) {
+        run = std::async(std::launch::async, [&] {
+            sched_setaffinity(0, sizeof one_core, &one_core);
+            return toolchain::run_command(
+                {.arguments = {"/bin/sh", "-c",
+                               "until read -r a b c d e f g h i j k l m user system rest </proc/self/stat && [ $((user "
+                               "+ system)) -ge 50 ]; do :; done"},
+                 .folder = "/",
+                 .confinement =
+                     toolchain::Confinement{.sandbox = Sandbox::none, .processor_seconds = 1, .waiting_seconds = 1}});
+        });
+    }
+    for (auto& run : runs) {
+        const toolchain::Finished finished = run.get();
+        CHECK((finished.exit_code == 0 && !finished.ran_out_of_time));
+    }
+}
+
+TEST_CASE("Without bubblewrap, Landlock is chosen, and a sandbox that was asked for is never replaced", "[sandbox]") {
+    setenv("STRUCTLAB_BUBBLEWRAP", "/no/bwrap", 1);
+    CHECK_THROWS_WITH(toolchain::choose_sandbox("bubblewrap"),
+                      ContainsSubstring("/no/bwrap") && ContainsSubstring("--sandbox none"));
+    if (problem_with(Sandbox::landlock).empty()) CHECK(toolchain::choose_sandbox("auto") == Sandbox::landlock);
+    unsetenv("STRUCTLAB_BUBBLEWRAP");
+}
+
+}  // namespace structlab::tests
