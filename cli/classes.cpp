@@ -81,6 +81,8 @@ void print_summary(const grading::Graded& graded, const grading::Order& order) {
         "  grades.csv       the grades, also as grades.json and grades.xml\n  canvas.csv       to import into Canvas\n",
         order.out.string());
     if (!order.worksheet.empty()) fmt::print("  moodle.csv       your worksheet, filled in\n");
+    if (order.worksheet.empty() && std::filesystem::exists(order.out / "moodle.csv"))
+        fmt::print("  moodle.csv       OUT OF DATE: it is from an earlier run\n");
     if (order.worksheet.empty() && book.grades.front().student.layout == grading::Layout::moodle)
         fmt::print(
             "\nTo fill in Moodle's grading worksheet, run this again with --worksheet FILE.csv. Nothing is judged "

@@ -147,7 +147,7 @@ TEST_CASE("A class gets the expected grades from all three kinds of input, also 
     CHECK_THAT(page, ContainsSubstring("<figure>") && ContainsSubstring("structlab view shallow-copy") &&
                          !ContainsSubstring("Leaks"));
     CHECK_THAT(read_file(out / "report.html"),
-               ContainsSubstring("host-pointer-in-kernel") && ContainsSubstring("&lt;b&gt;Misnamed &amp;"));
+               ContainsSubstring("Host pointer in kernel") && ContainsSubstring("&lt;b&gt;Misnamed &amp;"));
     for (const char* file : {"feedback/Broken.html", "report.html", "grades.xml"}) {
         CHECK_THAT(read_file(out / file), ContainsSubstring("&lt;script&gt;") && !ContainsSubstring("<script") &&
                                               !ContainsSubstring("<b>Misnamed"));
@@ -160,9 +160,10 @@ TEST_CASE("A class gets the expected grades from all three kinds of input, also 
     CHECK_THAT(grade("canvas.zip"), ContainsSubstring(" 0 judged"));
     check_grades(students, out, number_of);
     CHECK(!fs::exists(out / "feedback/Starter.html"));
-    CHECK_THAT(read_file(out / "canvas.csv"),
-               ContainsSubstring("Student,ID,SIS User ID,SIS Login ID,Section,structlab\nPoints Possible,,,,,10\n") &&
-                   ContainsSubstring("\nLeaks,103,,,,9\n") && !ContainsSubstring("Unsupported"));
+    CHECK_THAT(
+        read_file(out / "canvas.csv"),
+        ContainsSubstring("Student,ID,SIS User ID,SIS Login ID,Section,CUDA exercises\nPoints Possible,,,,,10\n") &&
+            ContainsSubstring("\nLeaks,103,,,,9\n") && !ContainsSubstring("Unsupported"));
     CHECK_THAT(grade("moodle.zip", {"--worksheet", here / "sheet.csv"}), ContainsSubstring(" 0 judged"));
     check_grades(students, out, number_of);
     CHECK_THAT(read_file(out / "moodle.csv"),

@@ -26,6 +26,9 @@ fs::path write_own_assignment(const fs::path& folder) {
                              "exercises/shallow-copy/criteria.cpp", "exercises/shallow-copy/exercise.toml",
                              "solutions/shallow-copy/shallow-copy.cu"})
         write_file(folder / "mine" / renamed(file), renamed(read_file(root() / file)));
+    for (const char* other : {"one-block-by-value.cu", "never-frees.cu", "managed.cu"})
+        grading::copy_writable(root() / "solutions/shallow-copy/others" / other,
+                               folder / "mine/solutions/own/others" / other);
     write_file(
         folder / "week.toml",
         "title = 'Final Score test'\nseed = 918273\nown_exercises = 'mine'\n[[exercises]]\nid = 'own'\npoints = 25\n");

@@ -128,6 +128,7 @@ TEST_CASE("A confined compiler reads nothing outside, and is stopped at its limi
         CHECK(run.build == trace::BuildStatus::compile_error);
         CHECK_THAT(run.compiler_output, ContainsSubstring("secret.h") && !ContainsSubstring("the_secret"));
     }
+    CHECK(compile("#line 1 \"" + secret + "\"\nint unfinished = ;").sources.size() == 1);
     // The file includes itself 2^24 times.
     const trace::Trace slow = compile("#if __INCLUDE_LEVEL__ < 24\n#include \"a.cu\"\n#include \"a.cu\"\n#endif", 1);
     CHECK(slow.build == trace::BuildStatus::limit);

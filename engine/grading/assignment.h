@@ -18,7 +18,7 @@ struct Task {
 };
 
 struct Assignment {
-    std::string title = "structlab";
+    std::string title = "CUDA exercises";
     std::uint64_t seed = default_seed;
     bool partial_credit = true;
     std::vector<Task> tasks;

@@ -137,6 +137,14 @@ std::vector<Common> commonest_mistakes(const Gradebook& book) {
     return all;
 }
 
+// "host-pointer-in-kernel" becomes "Host pointer in kernel".
+std::string in_words(std::string code) {
+    if (code == "limit") return outcome_words(code);
+    std::ranges::replace(code, '-', ' ');
+    code[0] = static_cast<char>(std::toupper(code[0]));
+    return code;
+}
+
 // The example comes from the exercise where the mistake was made most, and does not name its author.
 std::string mistakes(const Gradebook& book, const course::Course& course, const Store& store) {
     std::string rows;
@@ -150,7 +158,7 @@ std::string mistakes(const Gradebook& book, const course::Course& course, const 
                                     ? Mistake{.cause = {.text = makers.front()->marks[index].summary}}
                                     : result.mistakes.front();
         const course::Lesson* lesson = course.find_lesson(example.lesson);
-        const std::string name = escaped(result.mistakes.empty() ? "Not met: " + common.name : common.name);
+        const std::string name = escaped(result.mistakes.empty() ? "Not met: " + common.name : in_words(common.name));
         rows += bar_row(fmt::format("<a href=\"#mistake-{}\">{}</a>", ++number, name),
                         segment(result.outcome.c_str(), common.students.size(), book.grades.size()),
                         counted(common.students.size(), "student"));

@@ -32,8 +32,10 @@ std::string told(const Mistake& mistake, const Result& result, const course::Cou
                             escaped(mistake.cause.file));
     if (mistake.story.empty()) text += excerpt(mistake.cause);
     std::string steps;
-    for (const Remark& remark : mistake.story)
-        steps += fmt::format("<li>{}{}</li>\n", escaped(remark.text), excerpt(remark));
+    for (const Remark& remark : mistake.story) {
+        const bool is_shown_next = &remark != &mistake.story.back() && (&remark + 1)->line == remark.line;
+        steps += fmt::format("<li>{}{}</li>\n", escaped(remark.text), is_shown_next ? "" : excerpt(remark));
+    }
     if (!steps.empty()) text += "<ol>\n" + steps + "</ol>\n";
     if (&mistake == result.mistakes.data()) text += picture_of(result);
     if (!mistake.on_real_gpu.empty()) text += "<p><b>On a real GPU:</b> " + escaped(mistake.on_real_gpu) + "</p>\n";

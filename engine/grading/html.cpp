@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <sstream>
 
 #include "grading/text.h"
 
@@ -24,7 +25,7 @@ th, td { text-align: left; vertical-align: top; padding: .35rem .6rem; border-to
 thead th { border-top: 0; font-size: .85rem; color: #5b6474; vertical-align: bottom; }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; } .sign { width: 1rem; font-weight: 700; }
 .pass { --ink: #17703c; --wash: #dff3e5; --fill: #2b9156; } .wrong { --ink: #b02a25; --wash: #fbe4e2; --fill: #cf453d; }
-.compile-error { --ink: #8f4a00; --wash: #fdebd3; --fill: #b5680d; } .limit { --ink: #6b3aa8; --wash: #eee4fa; --fill: #8a5cc7; }
+.compile-error { --ink: #8f4a00; --wash: #fdebd3; --fill: #f0ad4a; --on-fill: #1d2330; } .limit { --ink: #6b3aa8; --wash: #eee4fa; --fill: #8a5cc7; }
 .missing { --ink: #535c6b; --wash: #e9ebf0; --fill: #737c8c; }
 .unsupported { --ink: #14589e; --wash: #ddecfb; --fill: #2c78c9; } .grader-fault { --ink: #0f6168; --wash: #d9f1f2; --fill: #16818a; }
 .badge { border-radius: 1rem; padding: .1rem .65rem; font-size: .85rem; font-weight: 600; white-space: nowrap; }
@@ -39,7 +40,7 @@ figcaption { color: #5b6474; font-size: .88rem; } summary { cursor: pointer; mar
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); gap: 0 1rem; } .tiles b { display: block; font-size: 1.7rem; }
 .bars { display: grid; grid-template-columns: fit-content(40%) 1fr max-content; gap: .45rem .8rem; align-items: center; margin: .8rem 0; }
 .bar { display: flex; height: 1.5rem; background: #f0f1f5; border-radius: 4px; overflow: hidden; print-color-adjust: exact; }
-.bar span { background: var(--fill); color: #fff; font-size: .8rem; line-height: 1.5rem; text-align: center; overflow: hidden; }
+.bar span { background: var(--fill); color: var(--on-fill, #fff); box-shadow: inset -1px 0 #fff; font-size: .8rem; line-height: 1.5rem; text-align: center; overflow: hidden; }
 .columns { display: grid; grid-template-columns: repeat(10, 1fr); gap: .3rem; align-items: end; text-align: center; font-size: .8rem; }
 .columns span { display: block; background: #3f73c9; border-radius: 3px 3px 0 0; border-bottom: 1px solid #9aa2b1; print-color-adjust: exact; }
 )";
@@ -82,7 +83,12 @@ std::string score(std::optional<double> points, double most) {
 }
 
 std::string excerpt(const Remark& remark) {
-    return remark.line == 0 ? "" : fmt::format("<pre><i>{:>3}  </i>{}</pre>", remark.line, escaped(remark.source));
+    std::istringstream lines(remark.source);
+    std::string text;
+    std::uint32_t number = remark.line;
+    for (std::string line; std::getline(lines, line);)
+        text += fmt::format("<i>{:>3}  </i>{}\n", number++, escaped(line));
+    return text.empty() ? "" : "<pre>" + text + "</pre>";
 }
 
 std::string picture_of(const Result& result) {

@@ -17,7 +17,7 @@ std::string outcome_words(const std::string& outcome);
 std::string badge(const std::string& outcome);
 // Such as "7 / 10".
 std::string score(std::optional<double> points, double most);
-// The line with its number; empty if the remark has none.
+// The source with its line numbers; empty if the remark has none.
 std::string excerpt(const Remark& remark);
 std::string picture_of(const Result& result);
 

@@ -27,6 +27,7 @@ constexpr std::size_t most_mistakes = 5;
 constexpr std::size_t most_remarks = 12;
 constexpr std::size_t longest_text = 2000;
 constexpr std::size_t longest_source_line = 200;
+constexpr std::uint32_t most_source_lines = 3;
 constexpr std::size_t largest_picture = 400'000;
 // For our own analysis of a trace that a student may have forged.
 constexpr rlim_t analysis_seconds = 120;
@@ -45,8 +46,14 @@ void lower_soft_limit(int resource, rlim_t value) {
 }
 
 Remark remark_at(const analysis::Analysis& run, trace::Line at, const std::string& text) {
-    return {run.trace.sources[at ? at.file : 0].name, at.line, text.substr(0, longest_text),
-            at ? std::string(run.source.line(at).substr(0, longest_source_line)) : ""};
+    Remark remark{run.trace.sources[at ? at.file : 0].name, at.line, text.substr(0, longest_text)};
+    // A call's arguments often go on in the next line.
+    for (std::uint32_t extra = 0; at && extra < most_source_lines; ++extra) {
+        if (extra > 0 && !remark.source.ends_with(',') && !remark.source.ends_with('(')) break;
+        remark.source += extra > 0 ? "\n" : "";
+        remark.source += run.source.line({at.file, at.line + extra}).substr(0, longest_source_line);
+    }
+    return remark;
 }
 
 Result result_of(const course::Verdict& verdict, const Painter& paint) {

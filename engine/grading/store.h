@@ -24,7 +24,7 @@ struct Remark {
     std::string file;
     std::uint32_t line = 0;
     std::string text;
-    std::string source;  // of that line
+    std::string source;  // from that line on
 };
 
 struct Mistake {

@@ -215,7 +215,8 @@ Build compile(const Inputs& inputs, const fs::path& folder, std::chrono::seconds
         if (build.status == trace::BuildStatus::compile_error && !finished.wrote_too_much) blame_machine(finished);
         break;
     }
-    build.knows_all_headers = fs::exists(folder / "program.d");
+    // A #line can put any file on nvcc's list, and we would read it from outside the sandbox.
+    build.knows_all_headers = !inputs.sandbox && fs::exists(folder / "program.d");
     if (build.knows_all_headers) build.headers = read_headers(inputs, folder / "program.d");
     return build;
 }
