@@ -9,6 +9,8 @@
 #include "cli/commands.h"
 #include "course/difference.h"
 #include "toolchain/files.h"
+#include "viewer/layout/text.h"
+#include "viewer/runs.h"
 
 namespace structlab::cli {
 namespace {
@@ -58,13 +60,16 @@ std::optional<std::size_t> ask(const course::Lesson& lesson) {
 }
 
 void print_run(const course::Lesson& lesson, bool fixed) {
-    const analysis::Analysis run(toolchain::record(lesson.request(fixed)));
-    const std::vector<std::string> captions = lesson.captions_for(run, fixed);
+    const viewer::RunView view = viewer::run_lesson(lesson, fixed, false);
+    const analysis::Analysis& run = *view.run;
+    const std::vector<std::string>& captions = view.captions;
     for (std::size_t step = 0; step < captions.size(); ++step) {
         const trace::Line at = run.model.steps[step]->at;
         if (!captions[step].empty())
             print_paragraphs((at ? run.source.label(at) : "At the start") + ": " + captions[step], "  ");
     }
+    if (run.findings.empty())
+        fmt::print("\nMemory at line {}:\n\n{}", run.model.steps[view.step]->at.line, viewer::memory_in_words(view));
     if (!run.trace.standard_output.empty()) fmt::print("\nIt prints: {}", run.trace.standard_output);
     analysis::ReportStyle style = style_for(stdout);
     style.has_lesson = {};

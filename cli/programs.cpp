@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "toolchain/installation.h"
+#include "viewer/export/export.h"
 
 namespace structlab::cli {
 
@@ -42,7 +43,7 @@ int view(const Arguments& arguments) {
     viewer::Options options = arguments.view;
     options.request = arguments.request;
     options.workspace = arguments.workspace;
-    if (the_course().find_lesson(arguments.name) != nullptr) {
+    if (the_course().find_lesson(arguments.name) != nullptr || the_course().find_exercise(arguments.name) != nullptr) {
         options.lesson = arguments.name;
     } else if (!arguments.name.empty()) {
         const std::filesystem::path file = arguments.name;
@@ -52,7 +53,7 @@ int view(const Arguments& arguments) {
             throw toolchain::Error("cannot open " + arguments.name + ": No such file or directory");
         options.request.file = file;
     }
-    viewer::open(the_course(), options);
+    options.exported.empty() ? viewer::open(the_course(), options) : viewer::export_run(the_course(), options);
     return 0;
 }
 

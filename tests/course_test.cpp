@@ -1,78 +1,67 @@
-// Proves the course sound: every lesson and exercise behaves as its folder says.
+// The course: that it is sound, that the soundness command would notice if it were not, and the learner's progress.
 #include <algorithm>
-#include <catch2/matchers/catch_matchers_exception.hpp>
 #include <future>
+#include <random>
+#include <set>
 
-#include "course/verdict.h"
+#include "course/difference.h"
+#include "course/soundness.h"
 #include "course/workspace.h"
 #include "tests/support/pictures.h"
 #include "tests/support/support.h"
 
 namespace structlab::tests {
 
-using course::Outcome;
-
-TEST_CASE("Each lesson shows its finding, its fix is clean, and both print what an H100 printed", "[course]") {
-    const std::string recorded = read_file(root() / "tests/hardware/lessons.h100.txt");
-    for (const course::Lesson& lesson : course::load_course(root()).lessons) {
-        CHECK(std::ranges::count(lesson.choices, true, &course::Choice::is_right) == 1);
+TEST_CASE("Each lesson's finding leads back to it, and its pictures have no flaw", "[course]") {
+    const course::Course whole = course::load_course(root());
+    CHECK((whole.lessons.size() >= 30 && whole.exercises.size() >= 37));
+    for (const course::Lesson& lesson : whole.lessons) {
+        CHECK(whole.find_exercise(lesson.id) != nullptr);
         for (const bool fixed : {false, true}) {
             const auto run = analyse(lesson.request(fixed));
-            INFO(lesson.program(fixed) << "\n" << complaints(*run));
-            REQUIRE(run->findings.size() == (fixed ? 0 : 1));
-            if (!fixed) CHECK(run->findings[0].code == lesson.finding);
-            if (!fixed) CHECK(run->findings[0].lesson == lesson.id);
-            const std::vector<std::string> captions = lesson.captions_for(*run, fixed);
-            CHECK(std::ssize(captions) - std::ranges::count(captions, "") ==
-                  std::ranges::count(lesson.captions, fixed, &course::Caption::in_fixed));
-            const std::string result = run->status == analysis::Status::compile_error
-                                           ? "does not compile\n"
-                                           : run->trace.standard_output + "exit 0\n";
-            CHECK_THAT(recorded,
-                       ContainsSubstring(fs::relative(lesson.program(fixed), root()).string() + "\n" + result));
+            INFO(lesson.program(fixed));
+            if (!fixed) CHECK(run->findings.at(0).lesson == lesson.id);
             check_pictures(*run);
         }
     }
-}
-
-TEST_CASE("Each starter fails for its declared reason, and each solution passes", "[course]") {
-    for (const course::Exercise& exercise : course::load_course(root()).exercises) {
-        INFO(exercise.id);
-        CHECK(exercise.hints.size() == 3);
-        const course::Verdict starter = course::check(exercise, {exercise.starter});
-        CHECK((starter.outcome == Outcome::wrong || starter.outcome == Outcome::compile_error));
-        REQUIRE(starter.run);
-        CHECK(starter.run->findings.at(0).code == exercise.starter_finding);
-        CHECK(starter.run->findings[0].cause.file == 0);
-        for (const std::uint64_t seed : {1, 2, 3})
-            CHECK(course::check(exercise, {exercise.solution, seed}).outcome == Outcome::pass);
+    const std::vector<course::Stop> stops = whole.stops();
+    for (std::size_t index = 0; index < stops.size(); ++index) {
+        INFO(stops[index].id);
+        const bool ends_chapter = index + 1 == stops.size() || stops[index + 1].chapter != stops[index].chapter;
+        CHECK(stops[index].exercise->is_capstone == ends_chapter);
+        CHECK(stops[index].exercise->has_solution());
     }
 }
 
-// The first line of each says "// passes", or "// fails: " and a criterion that it must fail.
-TEST_CASE("Other right answers pass, and wrong ones and cheats do not", "[course]") {
+TEST_CASE("The soundness check names what an author got wrong", "[course]") {
     const course::Course whole = course::load_course(root());
-    for (const fs::path& folder : folders_in(root() / "solutions")) {
-        if (!fs::exists(folder / "others")) continue;
-        for (const fs::directory_entry& answer : fs::directory_iterator(folder / "others")) {
-            const course::Verdict verdict = course::check(whole.exercise(folder.filename()), {answer.path()});
-            const std::string expected = split(read_file(answer), "\n").at(0);
-            INFO(answer.path() << "\n" << encode(verdict));
-            CHECK(verdict.outcome == (expected == "// passes" ? Outcome::pass : Outcome::wrong));
-            const auto is_named = [&](const course::Criterion& criterion) {
-                return !criterion.passed && expected == "// fails: " + criterion.name;
-            };
-            CHECK((expected == "// passes" || std::ranges::any_of(verdict.criteria, is_named)));
-        }
-    }
+    course::Lesson lesson = whole.lesson("shallow-copy");
+    lesson.finding = "leak";
+    lesson.captions.at(0).nth = 9;
+    lesson.choices.at(0).is_right = true;
+    const std::vector<std::string> of_lesson = course::flaws_of(lesson);
+    REQUIRE(of_lesson.size() == 3);
+    CHECK_THAT(of_lesson[1], ContainsSubstring("should get only leak, and gets host-pointer-in-kernel"));
+    CHECK_THAT(of_lesson[2], ContainsSubstring("'new[]' number 9 is on no step"));
+
+    course::Exercise exercise = whole.exercise("shallow-copy");
+    std::swap(exercise.starter, exercise.solution);
+    const std::vector<std::string> of_exercise = course::flaws_of(exercise);
+    REQUIRE(of_exercise.size() == 3);
+    CHECK(of_exercise[0] == "the starter should be wrong, and it passes");
+    CHECK_THAT(of_exercise[1], ContainsSubstring("the solution should pass with seed 1, and it fails"));
+    CHECK_THAT(of_exercise[2], ContainsSubstring("needs one more right answer and two wrong ones"));
 }
 
-TEST_CASE("Progress of format 1 opens whole, and survives two writers", "[course]") {
+TEST_CASE("Progress of every format opens whole, and survives two writers", "[course]") {
     const ScratchFolder scratch;
-    fs::copy_file(root() / "tests/formats/progress-1.json", scratch.path() / "progress.json");
+    const fs::path file = scratch.path() / "progress.json";
     const course::Workspace workspace(scratch.path());
-    workspace.update([](course::Progress&) {});
-    CHECK(read_file(scratch.path() / "progress.json") == read_file(root() / "tests/formats/progress-1.json"));
+    write_file(file, read_file(root() / "tests/formats/progress-1.json"));
+    workspace.update([](course::Progress& progress) { progress.skipped.insert("shallow-copy"); });
+    CHECK(read_file(file) == read_file(root() / "tests/formats/progress-2.json"));
+    write_file(file, "\xEF\xBB\xBF" + read_file(file) + "\r\n");
+    CHECK(workspace.progress().skipped == std::set<std::string>{"shallow-copy"});
     const auto count = [&] {
         for (int round = 0; round < 50; ++round)
             workspace.update([](course::Progress& progress) { ++progress.hints_shown["static-member"]; });
@@ -81,9 +70,53 @@ TEST_CASE("Progress of format 1 opens whole, and survives two writers", "[course
     count();
     other.get();
     CHECK(workspace.progress().hints_shown.at("static-member") == 102);
-    write_file(scratch.path() / "progress.json", "{\"passed\": [");
-    CHECK_THROWS_WITH(count(), ContainsSubstring("is damaged"));
-    CHECK(read_file(scratch.path() / "progress.json") == "{\"passed\": [");
+    for (const auto& [text, message] :
+         {std::pair("{\"passed\": [", "is damaged"), std::pair("{\"version\": 99}", "newer structlab")}) {
+        write_file(file, text);
+        CHECK_THROWS_WITH(count(), ContainsSubstring(message));
+        CHECK(read_file(file) == text);
+    }
+}
+
+TEST_CASE("The next exercise goes on from the learner's place, and skipped ones come last", "[course]") {
+    const ScratchFolder scratch;
+    course::Course three = course::load_course(root());
+    three.exercises.resize(3);
+    const course::Workspace workspace(scratch.path());
+    const auto next_after = [&](const std::function<void(course::Progress&)>& change) {
+        workspace.update(change);
+        const course::Exercise* next = workspace.next_exercise(three);
+        return next == nullptr ? -1 : next - three.exercises.data();
+    };
+    CHECK(next_after([&](course::Progress& progress) { progress.skip(three, three.exercises[1]); }) == 2);
+    CHECK(next_after([&](course::Progress& progress) { progress.pass(three.exercises[2].id); }) == 0);
+    CHECK(next_after([&](course::Progress& progress) { progress.pass(three.exercises[0].id); }) == 1);
+    CHECK(next_after([&](course::Progress& progress) { progress.pass(three.exercises[1].id); }) == -1);
+    CHECK(workspace.progress().skipped.empty());
+}
+
+TEST_CASE("A difference rebuilds both texts, and changes no more than it must", "[course]") {
+    using Kind = course::DifferenceLine::Kind;
+    std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
+    for (int round = 0; round < 200; ++round) {
+        std::array<std::string, 2> texts;
+        std::ptrdiff_t edits = 0;
+        for (auto lines = random() % 12; lines > 0; --lines) {
+            const std::string line = std::to_string(random() % 4) + "\n";
+            const auto side = random() % 4;
+            if (side != 0) texts[0] += line;
+            if (side != 1) texts[1] += line;
+            edits += side < 2 ? 1 : 0;
+        }
+        std::array<std::string, 2> rebuilt;
+        const std::vector<course::DifferenceLine> lines = course::difference(texts[0], texts[1], 99);
+        for (const course::DifferenceLine& line : lines) {
+            if (line.kind != Kind::added) rebuilt[0] += line.text + "\n";
+            if (line.kind != Kind::removed) rebuilt[1] += line.text + "\n";
+        }
+        CHECK((texts[0] == texts[1] ? lines.empty() : rebuilt == texts));
+        CHECK(std::ssize(lines) - std::ranges::count(lines, Kind::same, &course::DifferenceLine::kind) <= edits);
+    }
 }
 
 }  // namespace structlab::tests

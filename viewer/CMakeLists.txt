@@ -1,8 +1,16 @@
 structlab_library(layout layout structlab_analysis)
 
+# The exported page's template goes into the program as a string.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS export/page.html)
+file(READ export/page.html page)
+file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
+structlab_library(export export structlab_layout structlab_course)
+target_sources(structlab_export PRIVATE runs.cpp)
+target_include_directories(structlab_export PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
 if(NOT STRUCTLAB_GUI)
     add_library(structlab_viewer STATIC no_window.cpp)
-    target_link_libraries(structlab_viewer PUBLIC structlab_course)
+    target_link_libraries(structlab_viewer PUBLIC structlab_export)
     return()
 endif()
 
@@ -13,7 +21,7 @@ find_package(PNG REQUIRED)
 find_path(STRUCTLAB_FONT_FOLDER SourceCodePro-Regular.ttf PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES fonts REQUIRED
     DOC "The folder with Source Code Pro and Ubuntu")
 
-structlab_library(viewer panels structlab_layout structlab_course)
+structlab_library(viewer panels structlab_export)
 target_sources(structlab_viewer PRIVATE state.cpp main_loop.cpp)
 target_link_libraries(structlab_viewer PRIVATE DearImGui::imgui glfw glad::glad PNG::PNG)
 target_compile_definitions(structlab_viewer PRIVATE STRUCTLAB_FONT_FOLDER="${STRUCTLAB_FONT_FOLDER}")

@@ -8,6 +8,7 @@
 #include <png.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <thread>
 #include <utility>
@@ -15,6 +16,7 @@
 #include "toolchain/installation.h"
 #include "toolchain/process.h"
 #include "viewer/panels/panels.h"
+#include "viewer/runs.h"
 
 namespace structlab::viewer {
 namespace {
@@ -37,7 +39,7 @@ bool is_set(const char* name) {
 
 class Window {
 public:
-    explicit Window(const Options& options) {
+    explicit Window(const Options& options) : chosen_zoom_(options.zoom), animates_(options.screenshot.empty()) {
         if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
             throw NoDisplay("There is no display to open a window on (DISPLAY is not set).");
         // X11 comes first, also on Wayland desktops and WSL, which both have it: it is what the tests drive.
@@ -83,12 +85,15 @@ public:
                 ? glfwPollEvents()
                 : glfwWaitEventsTimeout(state.is_playing || state.is_waiting() ? busy_seconds : idle_seconds);
             if (!dropped_.empty()) state.open_file(std::exchange(dropped_, {}));
-            const bool is_held = ImGui::IsKeyDown(ImGuiKey_LeftArrow) || ImGui::IsKeyDown(ImGuiKey_RightArrow) ||
-                                 ImGui::IsMouseDown(ImGuiMouseButton_Left);
-            if (state.update() || state.is_playing || is_held) frames_owed_ = std::max(frames_owed_, frames_to_settle);
+            const bool is_held = keys_held_ > 0 || ImGui::IsMouseDown(ImGuiMouseButton_Left);
+            if (state.update() || state.is_animating || is_held)
+                frames_owed_ = std::max(frames_owed_, frames_to_settle);
+            if (state.is_playing) frames_owed_ = std::max(frames_owed_, 1);
             if (frames_owed_ == 0) continue;
             --frames_owed_;
-            render(state, ImGui_ImplGlfw_GetContentScaleForWindow(handle_) * state.zoom);
+            std::array<int, 2> size{};
+            glfwGetWindowSize(handle_, size.data(), &size[1]);
+            render(state, base_scale(size, ImGui_ImplGlfw_GetContentScaleForWindow(handle_)) * state.zoom);
             glfwSwapBuffers(handle_);
             if (state.title() != title) glfwSetWindowTitle(handle_, (title = state.title()).c_str());
         }
@@ -99,6 +104,8 @@ public:
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
         if (const Job* job = state.current_job(); job != nullptr && !job->result.error.empty())
             throw toolchain::Error(job->result.error);
+        if (const RunView* view = state.current_view(); view != nullptr && options.step)
+            checked_step(*view, *options.step);
         const auto [width, height] = options.size;
         // A hidden window has no pixels of its own to read.
         GLuint framebuffer = 0;
@@ -109,7 +116,7 @@ public:
         glRenderbufferStorage(GL_RENDERBUFFER, GL_RGB8, width, height);
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colour);
-        for (int frame = 0; frame < frames_to_settle; ++frame) render(state, 1, options.size);
+        for (int frame = 0; frame < frames_to_settle; ++frame) render(state, base_scale(options.size, 1), options.size);
         std::vector<std::uint8_t> pixels(static_cast<std::size_t>(width) * height * 3);
         glPixelStorei(GL_PACK_ALIGNMENT, 1);
         glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
@@ -123,6 +130,14 @@ public:
     }
 
 private:
+    // A large window, such as a projector's, gets larger text and not more emptiness.
+    [[nodiscard]] float base_scale(std::array<int, 2> size, float density) const {
+        if (chosen_zoom_ > 0) return chosen_zoom_ * density;
+        const float roomy = std::min(static_cast<float>(size[0]) / 1390, static_cast<float>(size[1]) / 780);
+        const float cramped = std::min(static_cast<float>(size[0]) / 1100, static_cast<float>(size[1]) / 640);
+        return std::max(std::floor(std::clamp(density, roomy, cramped) * 8) / 8, 0.5F);
+    }
+
     static Window& woken(GLFWwindow* window) {
         auto& self = *static_cast<Window*>(glfwGetWindowUserPointer(window));
         // ImGui takes in one press or release a frame, so a burst of events needs as many.
@@ -132,10 +147,12 @@ private:
 
     // ImGui's back end calls on to whatever was installed before it.
     void listen() const {
-        glfwSetKeyCallback(handle_, [](GLFWwindow* window, int key, int, int, int modifiers) {
-            woken(window);
+        glfwSetKeyCallback(handle_, [](GLFWwindow* window, int key, int, int action, int modifiers) {
+            Window& self = woken(window);
+            if (action != GLFW_REPEAT) self.keys_held_ = std::max(self.keys_held_ + (action == GLFW_PRESS ? 1 : -1), 0);
             if (key == GLFW_KEY_Q && (modifiers & GLFW_MOD_CONTROL) != 0) glfwSetWindowShouldClose(window, GLFW_TRUE);
         });
+        glfwSetCharCallback(handle_, [](GLFWwindow* window, unsigned) { woken(window); });
         glfwSetMouseButtonCallback(handle_, [](GLFWwindow* window, int, int, int) { woken(window); });
         glfwSetScrollCallback(handle_, [](GLFWwindow* window, double, double) { woken(window); });
         glfwSetCursorEnterCallback(handle_, [](GLFWwindow* window, int) { woken(window); });
@@ -147,7 +164,6 @@ private:
 
     void render(State& state, float scale, std::optional<std::array<int, 2>> size = {}) {
         scale_ = scale;
-        use_theme(state.is_light);
         ImGui_ImplOpenGL3_NewFrame();
         ImGui_ImplGlfw_NewFrame();
         ImGuiIO& io = ImGui::GetIO();
@@ -158,19 +174,14 @@ private:
             io.DisplayFramebufferScale = {1, 1};
             io.ClearEventsQueue();
         }
-        ImGui::NewFrame();
-        ImGui::SetNextWindowPos({0, 0});
-        ImGui::SetNextWindowSize(io.DisplaySize);
-        ImGui::Begin("structlab", nullptr,
-                     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
-                         ImGuiWindowFlags_NoNav);
-        draw_window(state, {0, 0, io.DisplaySize.x, io.DisplaySize.y});
-        ImGui::End();
-        ImGui::Render();
+        draw_frame(state, animates_);
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     }
 
+    float chosen_zoom_;
+    bool animates_;
     GLFWwindow* handle_ = nullptr;
+    int keys_held_ = 0;
     int frames_owed_ = frames_to_settle;
     float scale_ = 1;
     std::string dropped_;

@@ -4,91 +4,34 @@
 #include <utility>
 
 #include "toolchain/files.h"
+#include "viewer/layout/details.h"
+#include "viewer/runs.h"
 
 namespace structlab::viewer {
 namespace {
-
-using analysis::Analysis;
 
 template <class Value>
 bool is_ready(const std::future<Value>& future) {
     return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
-bool is_program(const std::filesystem::path& path) { return path.extension() == ".cu" || path.extension() == ".CU"; }
-
 }  // namespace
-
-RunView::RunView(std::shared_ptr<const Analysis> analysed)
-    : run(std::move(analysed)), picture(lay_out(*run)), captions(step_count()) {
-    go_to(key_step());
-    if (finding() != nullptr && finding()->severity != analysis::Severity::note) show_finding(0);
-}
-
-const analysis::Finding* RunView::finding() const {
-    return finding_index < run->findings.size() ? &run->findings[finding_index] : nullptr;
-}
-
-bool RunView::shows_finding() const {
-    if (finding() == nullptr) return false;
-    const bool is_about_the_source = finding()->time == 0 && step_count() > 0;
-    return is_about_the_source ? step == 0 : step >= finding()->step;
-}
-
-trace::StepIndex RunView::key_step() const {
-    if (!run->findings.empty() && run->findings.front().severity != analysis::Severity::note)
-        return run->findings.front().step;
-    trace::StepIndex found = 0;
-    for (trace::StepIndex index = 0; index < step_count(); ++index) {
-        const trace::StepKind kind = run->model.steps[index]->kind;
-        if (kind == trace::StepKind::kernel || (found == 0 && kind == trace::StepKind::main_returns)) found = index;
-    }
-    return found;
-}
-
-void RunView::go_to(std::size_t wanted) {
-    if (step_count() == 0) return;
-    step = static_cast<trace::StepIndex>(std::min(wanted, step_count() - 1));
-    reveal_in_memory = true;
-    line_to_reveal = run->model.steps[step]->at;
-    if (line_to_reveal) file = line_to_reveal.file;
-    const auto here = std::ranges::find_if(
-        run->findings, [&](const analysis::Finding& each) { return each.step == step && each.time != 0; });
-    if (here != run->findings.end() && finding()->step != step)
-        finding_index = static_cast<std::size_t>(here - run->findings.begin());
-}
-
-void RunView::go_to_line(trace::Line line) {
-    for (std::size_t distance = 1; distance <= step_count(); ++distance) {
-        const std::size_t candidate = (step + distance) % step_count();
-        if (run->model.steps[candidate]->at == line) return go_to(candidate);
-    }
-}
-
-void RunView::show_finding(std::size_t index) {
-    if (run->findings.empty()) return;
-    finding_index = index % run->findings.size();
-    go_to(finding()->step);
-    if (finding()->cause) file = (line_to_reveal = finding()->cause).file;
-}
 
 State::State(const course::Course& whole_course, const Options& options)
     : course(whole_course),
+      stops(whole_course.stops()),
       workspace(options.workspace),
       is_light(options.theme == "light"),
       options_(options),
       first_step_(options.step) {
-    try {
-        progress = workspace.progress();
-    } catch (const std::exception& error) {
-        notice = error.what();
-    }
+    attempt([&] { progress = workspace.progress(); });
     if (!options.request.file.empty()) {
         open_file(options.request.file);
         return;
     }
-    const course::Lesson* chosen = course.find_lesson(options.lesson.empty() ? progress.lesson : options.lesson);
-    open_lesson(chosen != nullptr ? *chosen : course.lessons.front());
+    const auto chosen =
+        std::ranges::find(stops, options.lesson.empty() ? progress.lesson : options.lesson, &course::Stop::id);
+    open_stop(chosen != stops.end() ? *chosen : stops.front());
     constexpr std::array names{"predict", "broken", "fixed", "compare", "exercise"};
     const auto* named = std::ranges::find(names, options.tab);
     if (named != names.end()) {
@@ -98,18 +41,25 @@ State::State(const course::Course& whole_course, const Options& options)
     }
 }
 
-void State::remember(const std::function<void(course::Progress&)>& change) {
-    change(progress);
-    if (!options_.screenshot.empty()) return;
+void State::attempt(const std::function<void()>& action) {
     try {
-        workspace.update(change);
+        action();
     } catch (const std::exception& error) {
         notice = error.what();
     }
 }
 
-void State::start(Job& job, std::function<Job::Result()> work) {
+void State::remember(const std::function<void(course::Progress&)>& change) {
+    change(progress);
+    if (options_.screenshot.empty()) attempt([&] { workspace.update(change); });
+}
+
+void State::abandon(Job& job) {
     if (job.is_busy()) abandoned_.push_back(std::move(job.pending));
+    job.result = {};
+}
+
+void State::start(Job& job, std::function<Job::Result()> work) {
     job.pending = std::async(std::launch::async, [task = std::move(work)] {
         try {
             return task();
@@ -119,106 +69,130 @@ void State::start(Job& job, std::function<Job::Result()> work) {
     });
 }
 
-void State::start_lesson_run(bool is_fixed) {
-    Job& job = is_fixed ? fixed : broken;
-    job.result = {};
-    // A learner watches from the start; a screenshot shows the step that matters.
-    start(job,
-          [chosen = lesson, is_fixed, real_gpu = options_.request.real_gpu, from_start = options_.screenshot.empty()] {
-              toolchain::Request request = chosen->request(is_fixed);
-              request.real_gpu = real_gpu;
-              auto view = std::make_unique<RunView>(std::make_shared<Analysis>(toolchain::record(request)));
-              view->captions = chosen->captions_for(*view->run, is_fixed);
-              if (from_start) view->go_to(0);
-              return Job::Result{.view = std::move(view)};
-          });
-}
-
-void State::open_lesson(const course::Lesson& chosen) {
-    lesson = &chosen;
-    lesson_source = toolchain::read_source(chosen.program(false));
+void State::open_stop(const course::Stop& chosen) {
+    if (stop != nullptr) notice.clear();
+    stop = &chosen;
+    shows_exercise_run = false;
     solution_source.clear();
     answer.clear();
-    if (exercise.is_busy()) abandoned_.push_back(std::move(exercise.pending));
-    exercise.result = {};
-    start_lesson_run(false);
-    start_lesson_run(true);
+    for (Job* job : {&broken, &fixed, &exercise, &opened}) abandon(*job);
     remember([&](course::Progress& changed) { changed.lesson = chosen.id; });
+    if (chosen.lesson == nullptr) return show(Tab::exercise);
+    attempt([&] {
+        lesson_source = toolchain::read_source(chosen.lesson->program(false));
+        fix = course::difference(lesson_source, toolchain::read_source(chosen.lesson->program(true)), 1);
+    });
+    for (const bool is_fixed : {false, true}) {
+        // A learner watches from the start; a screenshot shows the step that matters.
+        start(is_fixed ? fixed : broken, [shown = chosen.lesson, is_fixed, real_gpu = options_.request.real_gpu,
+                                          from_start = options_.screenshot.empty()] {
+            auto view = std::make_unique<RunView>(run_lesson(*shown, is_fixed, real_gpu));
+            if (from_start) view->go_to(0);
+            return Job::Result{.view = std::move(view)};
+        });
+    }
     show(prediction() != nullptr ? Tab::broken : Tab::predict);
 }
 
 void State::open_file(const std::filesystem::path& path) {
     file = path;
-    lesson = nullptr;
-    opened.result = {};
+    stop = nullptr;
+    for (Job* job : {&broken, &fixed, &exercise, &opened}) abandon(*job);
+    run_opened_file();
     show(Tab::file);
+}
+
+void State::run_opened_file() {
     toolchain::Request request = options_.request;
-    request.file = path;
-    std::error_code ignored;
-    watched_text_ = std::to_string(std::filesystem::last_write_time(path, ignored).time_since_epoch().count());
-    start(opened, [request] {
-        const bool is_source = is_program(request.file) || request.file.extension().string().starts_with(".c");
-        return Job::Result{.view = std::make_unique<RunView>(std::make_shared<Analysis>(
-                               is_source ? toolchain::record(request) : trace::load(request.file)))};
-    });
+    if (request.file != file) request.arguments.clear();
+    request.file = file;
+    std::error_code missing;
+    opened_time_ = std::filesystem::last_write_time(file, missing);
+    start(opened, [request] { return Job::Result{.view = std::make_unique<RunView>(run_file(request))}; });
+}
+
+bool State::has_tab(Tab wanted) const {
+    if (wanted == Tab::map) return true;
+    if (wanted == Tab::file) return stop == nullptr;
+    return stop != nullptr && (wanted == Tab::exercise ? stop->exercise != nullptr : stop->lesson != nullptr);
 }
 
 void State::show(Tab wanted) {
-    if (wanted == Tab::exercise && current_exercise() == nullptr) return;
+    if (!has_tab(wanted)) return;
+    if (wanted == Tab::map && tab != Tab::map) {
+        tab_before_map_ = tab;
+        map_cursor = stop != nullptr ? static_cast<std::size_t>(stop - stops.data()) : 0;
+        attempt([&] { progress = workspace.progress(); });  // a terminal may have passed something meanwhile
+    }
     tab = wanted;
     is_playing = false;
     if (tab == Tab::exercise) watch_files();
 }
 
+void State::close_map() { show(tab_before_map_); }
+
 void State::predict(std::size_t choice) {
-    if (lesson != nullptr && choice < lesson->choices.size())
-        remember([&](course::Progress& changed) { changed.predictions[lesson->id] = choice; });
+    if (lesson() != nullptr && choice < lesson()->choices.size())
+        remember([&](course::Progress& changed) { changed.predictions[stop->id] = choice; });
 }
 
 void State::next_hint() {
-    const course::Exercise& current = *current_exercise();
-    const std::size_t shown = std::min(progress.hints_shown[current.id] + 1, current.hints.size());
-    remember([&](course::Progress& changed) { changed.hints_shown[current.id] = shown; });
+    const std::size_t shown = std::min(progress.hints_shown[stop->id] + 1, stop->exercise->hints.size());
+    remember([&](course::Progress& changed) { changed.hints_shown[stop->id] = shown; });
 }
 
-void State::reveal_solution() {
-    solution_source = solution_source.empty() ? toolchain::read_source(current_exercise()->solution) : "";
+void State::toggle_solution() {
+    attempt([&] { solution_source = solution_source.empty() ? stop->exercise->solution_text() : ""; });
+}
+
+void State::reset_exercise() {
+    attempt(
+        [&] { notice = "The starter is back. Your version is kept as " + workspace.reset(*stop->exercise).string(); });
+}
+
+void State::move_on() {
+    if (stop->exercise != nullptr) remember([&](course::Progress& changed) { changed.skip(course, *stop->exercise); });
+    stop == &stops.back() ? show(Tab::map) : open_stop(*std::next(stop));
 }
 
 // Reading the file sees every save, also where no file events are delivered.
 void State::watch_files() {
-    try {
-        if (tab == Tab::file && is_program(file) && !opened.is_busy()) {
+    attempt([&] {
+        if (tab == Tab::file && !opened.is_busy()) {
             std::error_code missing;
-            const auto written = std::filesystem::last_write_time(file, missing);
-            if (!missing && std::to_string(written.time_since_epoch().count()) != watched_text_)
-                open_file(std::filesystem::path(file));
+            if (std::filesystem::last_write_time(file, missing) != opened_time_ && !missing) run_opened_file();
         }
         if (tab != Tab::exercise || exercise.is_busy()) return;
         const bool is_first = answer.empty();
-        if (is_first) answer = workspace.file_of(*current_exercise());
+        if (is_first) {
+            workspace.fill(course);
+            answer = workspace.file_of(*stop->exercise);
+        }
         if (!std::filesystem::exists(answer)) return;  // an editor is renaming its draft into place
         const std::string text = toolchain::read_file(answer);
-        if (std::exchange(watched_text_, text) == text && !is_first) return;
-        start(exercise, [current = current_exercise(),
-                         attempt = course::Attempt{.file = answer, .real_gpu = options_.request.real_gpu}] {
-            Job::Result result{.verdict = course::check(*current, attempt)};
+        if (std::exchange(checked_text_, text) == text && !is_first) return;
+        start(exercise, [current = stop->exercise,
+                         answered = course::Attempt{.file = answer, .real_gpu = options_.request.real_gpu}] {
+            Job::Result result{.verdict = course::check(*current, answered)};
             if (result.verdict->run) result.view = std::make_unique<RunView>(result.verdict->run);
             result.error = result.verdict->problem;
             return result;
         });
-    } catch (const std::exception& error) {
-        notice = error.what();
-    }
+    });
 }
 
 bool State::collect(Job& job) {
     if (!is_ready(job.pending)) return false;
     job.result = job.pending.get();
     if (&job == current_job() && job.result.view && first_step_)
-        job.result.view->go_to(*std::exchange(first_step_, std::nullopt));
-    if (job.result.verdict && job.result.verdict->outcome == course::Outcome::pass) {
-        remember([&](course::Progress& changed) { changed.passed.insert(lesson->id); });
+        attempt(
+            [&] { job.result.view->go_to(checked_step(*job.result.view, *std::exchange(first_step_, std::nullopt))); });
+    if (!job.result.verdict) return true;
+    solution_source.clear();
+    if (job.result.verdict->outcome == course::Outcome::pass) {
+        remember([&](course::Progress& changed) { changed.pass(stop->id); });
+        shows_exercise_run = false;
+        if (stop->exercise->has_solution()) toggle_solution();
     }
     return true;
 }
@@ -232,14 +206,10 @@ bool State::update() {
     return changed || was_waiting != is_waiting();
 }
 
-const course::Lesson* State::next_lesson() const {
-    return lesson != nullptr && lesson != &course.lessons.back() ? lesson + 1 : nullptr;
-}
-
 const course::Choice* State::prediction() const {
-    const auto found = lesson != nullptr ? progress.predictions.find(lesson->id) : progress.predictions.end();
-    return found != progress.predictions.end() && found->second < lesson->choices.size()
-               ? &lesson->choices[found->second]
+    const auto found = lesson() != nullptr ? progress.predictions.find(stop->id) : progress.predictions.end();
+    return found != progress.predictions.end() && found->second < lesson()->choices.size()
+               ? &lesson()->choices[found->second]
                : nullptr;
 }
 
@@ -265,14 +235,16 @@ bool State::is_waiting() {
 
 std::string State::title() {
     constexpr std::array tabs{"Predict", "Broken", "Fixed", "Compare", "Exercise", "", "Course"};
-    std::string text =
-        lesson != nullptr ? lesson->title + " - " + tabs[static_cast<std::size_t>(tab)] : file.filename().string();
+    std::string text = stop != nullptr ? stop->title : file.filename().string();
+    if (tab != Tab::file) text += std::string(" - ") + tabs[static_cast<std::size_t>(tab)];
     const Job* job = current_job();
     if (job != nullptr && job->result.verdict && !job->is_busy()) {
         text += std::string(" - ") + name_of(job->result.verdict->outcome);
-    } else if (job != nullptr && job->result.view && !job->is_busy()) {
-        text += " - step " + std::to_string(job->result.view->step);
+    } else if (const RunView* view = current_view(); view != nullptr && !job->is_busy()) {
+        text += " - step " + std::to_string(view->step);
+        if (view->selected) text += " - " + details_of(view->run->model, *view->selected, view->time()).name;
     }
+    if (overlay != Overlay::none) text += overlay == Overlay::help ? " - Help" : " - Open";
     return text + " - structlab";
 }
 

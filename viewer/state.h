@@ -6,37 +6,13 @@
 #include <list>
 #include <memory>
 
+#include "course/difference.h"
 #include "course/verdict.h"
 #include "course/workspace.h"
-#include "viewer/layout/picture.h"
+#include "viewer/layout/run_view.h"
 #include "viewer/options.h"
 
 namespace structlab::viewer {
-
-// One run, and the learner's place in it.
-struct RunView {
-    explicit RunView(std::shared_ptr<const analysis::Analysis> analysed);
-
-    std::shared_ptr<const analysis::Analysis> run;
-    Picture picture;
-    std::vector<std::string> captions;
-    trace::StepIndex step = 0;
-    std::size_t finding_index = 0;
-    std::optional<Part> selected;
-    std::uint32_t file = 0;
-    trace::Line line_to_reveal;  // each panel clears its own once it has scrolled
-    bool reveal_in_memory = true;
-
-    [[nodiscard]] std::size_t step_count() const { return run->model.steps.size(); }
-    [[nodiscard]] const analysis::Finding* finding() const;
-    // Whether the finding has happened by the current step.
-    [[nodiscard]] bool shows_finding() const;
-    // Where the first finding shows; in a sound run, the last kernel.
-    [[nodiscard]] trace::StepIndex key_step() const;
-    void go_to(std::size_t wanted);
-    void go_to_line(trace::Line line);
-    void show_finding(std::size_t index);
-};
 
 // Something that is being worked out, has been, or could not be.
 struct Job {
@@ -51,43 +27,54 @@ struct Job {
 };
 
 enum class Tab : std::uint8_t { predict, broken, fixed, compare, exercise, file, map };
+enum class Overlay : std::uint8_t { none, help, open };
 
 class State {
 public:
     State(const course::Course& whole_course, const Options& options);
 
     const course::Course& course;
+    std::vector<course::Stop> stops;
     course::Workspace workspace;
     course::Progress progress;
-    const course::Lesson* lesson = nullptr;
+    const course::Stop* stop = nullptr;  // null while a file is open
     std::string lesson_source;
-    std::string solution_source;  // once it has been asked for
-    std::filesystem::path file;   // the program or trace, when there is no lesson
+    std::vector<course::DifferenceLine> fix;
+    std::string solution_source;  // while it is shown
+    std::filesystem::path file;   // the program or trace, when there is no stop
     std::filesystem::path answer;
     Tab tab = Tab::map;
+    Overlay overlay = Overlay::none;
     Job broken;
     Job fixed;
     Job exercise;
     Job opened;
+    std::size_t map_cursor = 0;
+    std::array<char, 4096> typed_path{};
     bool is_light = false;
     bool is_playing = false;
+    bool is_animating = false;  // a panel sets it for as long as it needs frames
+    bool is_memory_alone = false;
     bool shows_exercise_run = false;
     float zoom = 1;
-    std::string notice;  // a problem with the workspace, which does not stop the viewer
+    std::string notice;  // news or a problem that does not stop the viewer
 
-    void open_lesson(const course::Lesson& chosen);
+    void open_stop(const course::Stop& chosen);
     void open_file(const std::filesystem::path& path);
+    // Does nothing for a tab that the current stop does not have.
     void show(Tab wanted);
+    void close_map();
     void predict(std::size_t choice);
     void next_hint();
-    void reveal_solution();
+    void toggle_solution();
+    void reset_exercise();
+    // To the next stop; an exercise that has not been passed counts as skipped.
+    void move_on();
     // True if anything on screen has changed.
     bool update();
 
-    [[nodiscard]] const course::Exercise* current_exercise() const {
-        return lesson != nullptr ? course.find_exercise(lesson->id) : nullptr;
-    }
-    [[nodiscard]] const course::Lesson* next_lesson() const;
+    [[nodiscard]] const course::Lesson* lesson() const { return stop != nullptr ? stop->lesson : nullptr; }
+    [[nodiscard]] bool has_tab(Tab wanted) const;
     [[nodiscard]] const course::Choice* prediction() const;
     [[nodiscard]] Job* current_job();
     [[nodiscard]] RunView* current_view();
@@ -96,14 +83,19 @@ public:
 
 private:
     void start(Job& job, std::function<Job::Result()> work);
-    void start_lesson_run(bool is_fixed);
+    void abandon(Job& job);
+    void run_opened_file();
     bool collect(Job& job);
     void watch_files();
+    // Whatever goes wrong becomes the notice.
+    void attempt(const std::function<void()>& action);
     void remember(const std::function<void(course::Progress&)>& change);
 
     Options options_;
     std::optional<std::size_t> first_step_;
-    std::string watched_text_;
+    Tab tab_before_map_ = Tab::file;
+    std::string checked_text_;
+    std::filesystem::file_time_type opened_time_;
     std::list<std::future<Job::Result>> abandoned_;
 };
 

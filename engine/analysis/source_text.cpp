@@ -10,10 +10,6 @@ namespace {
 constexpr std::uint32_t longest_statement = 6;
 constexpr std::size_t longest_line = 2000;
 
-bool is_word_character(char character) {
-    return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
-}
-
 std::string code_of(std::string_view line) {
     std::string code;
     for (std::size_t at = 0; at < line.size() && !line.substr(at).starts_with("//"); ++at) {
@@ -69,6 +65,10 @@ std::string SourceText::label(Line at) const {
     if (!at) return "Library code";
     return at.file == 0 ? fmt::format("Line {}", at.line)
                         : fmt::format("Line {} of {}", at.line, trace_.sources[at.file].name);
+}
+
+bool is_word_character(char character) {
+    return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
 }
 
 std::vector<std::string_view> identifiers_in(std::string_view text) {

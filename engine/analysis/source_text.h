@@ -28,6 +28,7 @@ private:
     std::vector<std::vector<std::string_view>> lines_;
 };
 
+bool is_word_character(char character);
 std::vector<std::string_view> identifiers_in(std::string_view text);
 bool has_word(std::string_view text, std::string_view word);
 // What each `sizeof` in the text is applied to, without spaces or outer parentheses.

@@ -78,6 +78,15 @@ Shown show_container(const Model& model, const Object& object, const Row& row, T
     const Place place{&object, *row.pointer};
     const auto leaf = leaf_at(model, place);
     Shown shown = show_scalar(model, place, leaf ? leaf->type : 0, time);
+    if (const std::string& name = model.type(row.type).name;
+        name.starts_with("std::vector<") && !name.starts_with("std::vector<bool")) {
+        const std::uint64_t stride = leaf ? model.type(model.type(leaf->type).target).size : 0;
+        const std::uint64_t bytes =
+            model.read({&object, place.offset + 8}, 8, time).bits - model.read(place, 8, time).bits;
+        if (shown.lead == Lead::null) shown.text = "empty";
+        if (shown.target && stride != 0 && bytes <= shown.target.object->size())
+            shown.text = fmt::format("size {}, {}", bytes / stride, shown.text);
+    }
     if (model.type(row.type).name != "std::string" || !shown.target) return shown;
     std::string text;
     for (Place at = shown.target; text.size() < 18; ++at.offset) {

@@ -1,11 +1,13 @@
-// What must hold of the picture of any run, at every step.
+// What must hold of any picture of any run.
 #pragma once
 
 #include "analysis/finding.h"
 
 namespace structlab::tests {
 
-// No cards or texts overlap, and every arrow ends on a card's edge and passes over none but its own.
+// At two widths, and at every step (an even sample of a long run): cards neither overlap nor move, texts neither
+// collide nor are lost, and each arrow runs from its pointer to the byte that the pointer holds the address of, over no
+// other card and no text.
 void check_pictures(const analysis::Analysis& run);
 
 }  // namespace structlab::tests

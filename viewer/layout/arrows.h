@@ -1,23 +1,15 @@
-// Routes pointers' arrows. One that stays in its column loops through the margin on the right, in a lane of its own;
-// one that changes sides curves through the gutter.
+// Routes arrows. One that stays in its column loops through the margin on the right, in a lane of its own; one that
+// changes sides curves through the gutter. None passes over a card, apart from its own two.
 #pragma once
 
 #include "viewer/layout/picture.h"
 
 namespace structlab::viewer {
 
-struct Connection {
-    std::size_t from_column = 0;
-    float from_y = 0;
-    std::size_t to_column = 0;
-    float to_y = 0;
-    Ink ink = Ink::host;
-    bool is_illegal = false;
-};
-
-// How far inside a card's right edge an arrow's dot sits.
-constexpr float dot_inset = 11;
-
-std::vector<Arrow> route(std::vector<Connection> connections, const Columns& columns);
+// From a pointer's row to the byte that it leads to.
+std::vector<Point> route_pointer(const Picture& picture, const Columns& columns, const Card& from, const PlacedRow& row,
+                                 const Card& to, std::uint64_t offset);
+// From edge to edge, at these heights.
+std::vector<Point> route_copy(const Columns& columns, const Card& from, float from_y, const Card& to, float to_y);
 
 }  // namespace structlab::viewer

@@ -1,7 +1,8 @@
-// Where every object of a run goes. It is worked out once for the whole run, so no card moves between steps.
+// Where every object of a run goes. It is worked out once for the whole run, so no card or arrow moves between steps.
 // Only heights and order are fixed here; widths follow the window.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "analysis/finding.h"
@@ -11,36 +12,53 @@
 namespace structlab::viewer {
 
 namespace sizes {
-constexpr float title = 27;
-constexpr float row = 22;
-constexpr float cells = 46;
-constexpr float label = 28;  // below a card that a finding points at
+constexpr float title = 26;
+constexpr float row = 21;
+constexpr float cells = 41;
+constexpr float channel = 14;  // above cells that a pointer leads into
+constexpr float label = 28;    // below a card that a finding points at
+constexpr float header = 30;   // of a panel
+constexpr float group_heading = 21;
+constexpr float pad = 10;
+constexpr float indent = 12;
+constexpr float dot_inset = 11;  // how far inside a card's right edge an arrow starts
+constexpr float first_lane = 15;
+constexpr float lane_spacing = 6;
 }  // namespace sizes
 
 struct PlacedRow {
     analysis::Row row;
     float top = 0;  // within the card
     float height = 0;
+    std::uint64_t stride = 1;  // of cells
+
+    [[nodiscard]] bool has_channel() const { return height > sizes::cells; }
 };
 
 // Objects that are never alive together, such as one variable in successive calls, take turns on one card.
 struct Card {
     std::vector<const analysis::Object*> objects;
     std::vector<PlacedRow> rows;
-    bool is_compact = false;  // one value, on the title's line
+    std::vector<std::size_t> targets;  // the cards that it ever points to
+    bool is_compact = false;           // one value, on the title's line
     bool has_label = false;
+    bool lingers = false;  // a finding is about it, so it can be seen after its end
     std::size_t column = 0;
     float top = 0;
     float height = 0;
 
-    // The one to show at a time, or null. A freed allocation stays until another takes its place.
+    // The last one to be born by a time, or null.
     [[nodiscard]] const analysis::Object* object_at(analysis::Time time) const;
+    // The innermost.
     [[nodiscard]] const PlacedRow* row_at(std::uint64_t offset) const;
+    // The height at which an arrow to this byte comes in.
+    [[nodiscard]] float entry_of(std::uint64_t offset) const;
 };
 
 struct Group {
     std::string title;
     std::size_t column = 0;
+    bool is_shared = false;  // in the band for memory that both sides reach
     float top = 0;
     std::vector<std::size_t> cards;
 };
@@ -50,36 +68,37 @@ struct Picture {
     std::vector<Group> groups;
     std::vector<int> card_by_object;  // -1 for one that is not drawn
     std::size_t left_out = 0;         // objects past the limit on cards
+    float shared_top = 0;             // where the band starts; 0 if there is none
     float height = 0;
+    // An arrow within a column loops through the margin. Its lane is found by its column and its two heights.
+    std::map<std::tuple<std::size_t, float, float>, std::size_t> lanes;
+    std::array<std::size_t, 2> lane_counts{1, 1};
 
     [[nodiscard]] const Card* card_of(const analysis::Object* object) const {
         return object == nullptr || card_by_object[object->index] < 0 ? nullptr : &cards[card_by_object[object->index]];
     }
 };
 
-// Column 0 is the host and column 1 the device. Arrows run only in the margins and the gutter, never over a card.
+// Column 0 is the host and column 1 the device.
 struct Columns {
-    explicit Columns(float width);
+    Columns(const Picture& picture, float width);
     std::array<Rect, 2> panels;  // their heights are not set
     std::array<Rect, 2> cards;
+
     [[nodiscard]] Rect rect_of(const Card& card) const {
         return {cards[card.column].left, card.top, cards[card.column].right, card.top + card.height};
     }
+    [[nodiscard]] Rect rect_of(const Card& card, const PlacedRow& placed) const {
+        return {cards[card.column].left, card.top + placed.top, cards[card.column].right,
+                card.top + placed.top + placed.height};
+    }
+    // One for each of a row's cells, with room for an ellipsis wherever some are left out.
+    [[nodiscard]] std::vector<Rect> cells_of(const Card& card, const PlacedRow& placed) const;
 };
 
-Picture lay_out(const analysis::Analysis& run);
-
-struct Moment {
-    trace::StepIndex step = 0;
-    const analysis::Finding* finding = nullptr;  // marked from the step at which it shows
-    analysis::Place selected;
-    float visible_top = 0;
-    float visible_bottom = 1e9F;
-};
-
-Scene draw(const analysis::Analysis& run, const Picture& picture, const Columns& columns, const Moment& moment);
-// The heights between which the step's news lies, if it has any.
-std::optional<std::pair<float, float>> span_of_interest(const analysis::Analysis& run, const Picture& picture,
-                                                        const Moment& moment);
+// Library types, such as std::vector, are folded into one row unless `unfolds` is set.
+Picture lay_out(const analysis::Analysis& run, bool unfolds = false);
+// How much to enlarge or shrink the picture to fill this room, within what stays readable.
+float fitting_scale(const Picture& picture, float width, float height);
 
 }  // namespace structlab::viewer

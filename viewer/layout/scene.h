@@ -1,6 +1,7 @@
-// A drawing as plain shapes. Layout makes scenes; the window paints them, and tests measure them.
+// A drawing as plain shapes. Layout makes scenes; the window and the SVG writer paint them, and tests measure them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -25,12 +26,14 @@ struct Rect {
     [[nodiscard]] float height() const { return bottom - top; }
     [[nodiscard]] Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
     [[nodiscard]] Rect inset(float x, float y) const { return {left + x, top + y, right - x, bottom - y}; }
+    [[nodiscard]] Rect moved(Point by) const { return {left + by.x, top + by.y, right + by.x, bottom + by.y}; }
     [[nodiscard]] bool holds(Point point) const {
         return point.x >= left && point.x < right && point.y >= top && point.y < bottom;
     }
     [[nodiscard]] bool overlaps(const Rect& other) const {
         return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
     }
+    bool operator==(const Rect&) const = default;
 };
 
 // Colours by meaning; a theme gives each its value.
@@ -51,6 +54,7 @@ enum class Ink : std::uint8_t {
     alarm_wash,
     caution,
     caution_wash,
+    good_wash,
     changed_wash,
     neutral_wash,
     button,
@@ -63,12 +67,16 @@ enum class Ink : std::uint8_t {
 enum class Face : std::uint8_t { sans, bold, mono };
 enum class Align : std::uint8_t { left, centre, right };
 
+// Each state of memory has a pattern of its own, so that none is told by colour alone.
+enum class Pattern : std::uint8_t { solid, hatched, crossed, dotted };
+
 struct Box {
     Rect rect;
     Ink fill = Ink::none;
     Ink outline = Ink::none;
     float rounding = 0;
-    bool hatched = false;
+    Pattern pattern = Pattern::solid;
+    bool is_dashed = false;
 };
 
 struct Text {
@@ -78,29 +86,77 @@ struct Text {
     float size = 0;
     Face face = Face::mono;
     Align align = Align::left;
+    std::string whole;  // set when `text` had to be shortened
+
+    // Exact for the monospaced face, and an upper estimate for the others.
+    [[nodiscard]] Rect bounds() const;
 };
 
-// From a dot to an arrowhead.
+// In the order in which they are painted.
+enum class Stroke : std::uint8_t { copy, faded, dangling, plain, bold, illegal };
+
+// A pointer, from its field to the byte that it leads to; or a copy, from its source to its target.
 struct Arrow {
     std::vector<Point> points;
     Ink ink = Ink::host;
-    bool dashed = false;
+    Stroke stroke = Stroke::plain;
+    analysis::Place from;
+    analysis::Place to;
 };
 
-// What the mouse can pick.
+// What can be selected: a whole object, a row, or a cell.
 struct Part {
     Rect rect;
     analysis::Place place;
     std::uint64_t size = 0;
-    trace::Line declared;
+    trace::TypeId type = 0;  // 0 for padding
+    const trace::Field* field = nullptr;
+    bool is_whole = false;
+
+    [[nodiscard]] bool is_same(const Part& other) const {
+        return place == other.place && size == other.size && type == other.type && field == other.field &&
+               is_whole == other.is_whole;
+    }
 };
 
+struct DrawnCard {
+    Rect rect;
+    const analysis::Object* object = nullptr;
+};
+
+// The bytes of a copy: what is drawn in `to` came from `from`.
+struct Flight {
+    Point from;  // the top left corner
+    Rect to;
+};
+
+// Boxes are painted first, then arrows, then texts.
 struct Scene {
     std::vector<Box> boxes;
     std::vector<Arrow> arrows;
     std::vector<Text> texts;
-    std::vector<Part> parts;
+    std::vector<Part> parts;  // in reading order
+    std::vector<DrawnCard> cards;
+    std::vector<Flight> flights;
 };
+
+// What a flight carries, drawn where it lands.
+Scene cargo_of(const Scene& scene, const Flight& flight);
+
+struct ArrowShape {
+    std::vector<Point> line;
+    std::array<Point, 3> head;  // clockwise
+    float width = 0;
+    float dash = 0;  // 0 for an unbroken line
+    float gap = 0;
+    float opacity = 1;
+    float dot = 0;  // the radius of the mark at its start
+    bool is_dot_hollow = false;
+};
+
+ArrowShape shape_of(const Arrow& arrow);
+// The strokes that make up a pattern, cut to the box.
+std::vector<std::array<Point, 2>> pattern_of(const Box& box);
 
 // A monospaced character's width over the font's size, for Source Code Pro as Dear ImGui sizes it.
 constexpr float mono_advance = 0.4775F;

@@ -12,12 +12,12 @@ namespace structlab::viewer {
 namespace {
 
 constexpr float line_spacing = 1.3F;
-constexpr float stroke = 1.7F;
 
 std::array<ImFont*, 3> fonts{};
+bool hears_keys = true;
 
 ImFont* font_of(Face face) { return fonts[static_cast<std::size_t>(face)]; }
-ImVec2 vector_of(Point point, Point origin = {}) { return {point.x + origin.x, point.y + origin.y}; }
+ImVec2 vector_of(Point point) { return {point.x, point.y}; }
 ImDrawList& list() { return *ImGui::GetWindowDrawList(); }
 
 ImFont* add_font(const char* name, bool fills_gaps) {
@@ -28,9 +28,10 @@ ImFont* add_font(const char* name, bool fills_gaps) {
     return ImGui::GetIO().Fonts->AddFontFromFileTTF(path.c_str(), body_size, &config);
 }
 
-void paint_dashes(const std::vector<ImVec2>& points, ImU32 colour) {
-    constexpr float dash = 7;
-    constexpr float period = 12;
+void paint_dashes(const std::vector<ImVec2>& points, ImU32 colour, float width, float dash, float gap) {
+    const float period = dash + gap;
+    const float top = list().GetClipRectMin().y;
+    const float bottom = list().GetClipRectMax().y;
     float travelled = 0;
     for (std::size_t index = 1; index < points.size(); ++index) {
         const ImVec2 from = points[index - 1];
@@ -43,30 +44,35 @@ void paint_dashes(const std::vector<ImVec2>& points, ImU32 colour) {
         const float phase = std::fmod(travelled, period);
         for (int count = 0; length > 0 && static_cast<float>(count) * period - phase < length; ++count) {
             const float start = static_cast<float>(count) * period - phase;
-            if (start + dash > 0) list().AddLine(at(start), at(start + dash), colour, stroke + 0.6F);
+            if (start + dash > 0 && at(start).y > top - dash && at(start).y < bottom + dash)
+                list().AddLine(at(start), at(start + dash), colour, width);
         }
         travelled += length;
     }
 }
 
-void paint_arrow(const Arrow& arrow, Point origin) {
-    constexpr float head = 9;
+void paint_arrow(const Arrow& arrow, const Placing& placing) {
+    const ArrowShape shape = shape_of(arrow);
     std::vector<ImVec2> points;
-    points.reserve(arrow.points.size());
-    for (const Point point : arrow.points) points.push_back(vector_of(point, origin));
-    const ImVec2 tip = points.back();
-    const float back = tip.x + std::copysign(head, points[points.size() - 2].x - tip.x);
-    points.back().x = (back + tip.x) / 2;
-    const ImU32 colour = colour_of(arrow.ink);
-    if (arrow.dashed) {
-        paint_dashes(points, colour);
+    points.reserve(shape.line.size());
+    for (const Point point : shape.line) {
+        const ImVec2 next = vector_of(placing.of(point));
+        // A stroke goes astray at a segment with no length.
+        if (points.empty() || std::hypot(next.x - points.back().x, next.y - points.back().y) > 0.2F)
+            points.push_back(next);
+    }
+    const ImU32 colour = ImGui::GetColorU32(colour_of(arrow.ink), shape.opacity);
+    if (shape.dash > 0) {
+        paint_dashes(points, colour, shape.width * placing.scale, shape.dash, shape.gap);
     } else {
         for (const ImVec2 point : points) list().PathLineTo(point);
-        list().PathStroke(colour, stroke);
+        list().PathStroke(colour, shape.width * placing.scale);
     }
-    list().AddCircleFilled(points.front(), 3.8F, colour);
-    const float half = std::copysign(head / 2, tip.x - back);
-    list().AddTriangleFilled(tip, {back, tip.y + half}, {back, tip.y - half}, colour);
+    list().AddCircleFilled(points.front(), shape.dot * placing.scale, colour);
+    if (shape.is_dot_hollow)
+        list().AddCircleFilled(points.front(), shape.dot * placing.scale - 1.3F, colour_of(Ink::card));
+    list().AddTriangleFilled(vector_of(placing.of(shape.head[0])), vector_of(placing.of(shape.head[1])),
+                             vector_of(placing.of(shape.head[2])), colour);
 }
 
 // Calls visit(line) for each line of the text, wrapped to the width.
@@ -93,41 +99,63 @@ void load_fonts() {
     fonts[static_cast<std::size_t>(Face::mono)] = add_font(mono, false);
 }
 
-void paint(const Box& box, Point origin) {
-    const ImVec2 low(std::round(box.rect.left + origin.x), std::round(box.rect.top + origin.y));
-    const ImVec2 high(std::round(box.rect.right + origin.x), std::round(box.rect.bottom + origin.y));
-    if (box.hatched) {
-        constexpr float spacing = 8;
-        const float height = high.y - low.y;
-        list().PushClipRect(low, high, true);
-        for (int count = 0; static_cast<float>(count) * spacing < high.x - low.x + height; ++count) {
-            const float x = low.x + static_cast<float>(count) * spacing;
-            list().AddLine({x, low.y}, {x - height, high.y}, colour_of(box.fill));
-        }
-        list().PopClipRect();
+void paint(const Box& box, const Placing& placing) {
+    const Rect rect = placing.of(box.rect);
+    const ImVec2 low(std::round(rect.left), std::round(rect.top));
+    const ImVec2 high(std::max(std::round(rect.right), low.x + 1), std::max(std::round(rect.bottom), low.y + 1));
+    if (high.y < list().GetClipRectMin().y || low.y > list().GetClipRectMax().y) return;
+    if (box.pattern != Pattern::solid) {
+        for (const auto& [from, to] : pattern_of(box))
+            list().AddLine(vector_of(placing.of(from)), vector_of(placing.of(to)), colour_of(box.fill), 1.5F);
     } else if (box.fill != Ink::none) {
         list().AddRectFilled(low, high, colour_of(box.fill), box.rounding);
     }
-    if (box.outline != Ink::none) list().AddRect(low, high, colour_of(box.outline), box.rounding, 1.5F);
+    if (box.outline == Ink::none) return;
+    if (box.is_dashed) {
+        paint_dashes({low, {high.x - 1, low.y}, {high.x - 1, high.y - 1}, {low.x, high.y - 1}, low},
+                     colour_of(box.outline), 1.5F, 5, 4);
+    } else {
+        list().AddRect(low, high, colour_of(box.outline), box.rounding, 1.5F);
+    }
 }
 
 float width_of(const std::string& text, float size, Face face) {
     return font_of(face)->CalcTextSizeA(size, FLT_MAX, 0, text.data(), text.data() + text.size()).x;
 }
 
-float paint(const Text& text, Point origin) {
-    const float width = width_of(text.text, text.size, text.face);
-    const float shift = width * static_cast<float>(text.align) / 2;
-    const ImVec2 at(std::round(text.at.x + origin.x - shift), std::round(text.at.y + origin.y - text.size / 2));
-    list().AddText(font_of(text.face), text.size, at, colour_of(text.ink), text.text.data(),
+std::string fitted(std::string text, float size, Face face, float width) {
+    if (width_of(text, size, face) <= width) return text;
+    const char* end = nullptr;
+    font_of(face)->CalcTextSizeA(size, std::max(width - size, 0.0F), 0, text.data(), text.data() + text.size(), &end);
+    text.resize(static_cast<std::size_t>(end - text.data()));
+    return text + "…";
+}
+
+float paint(const Text& text, const Placing& placing) {
+    const float size = text.size * placing.scale;
+    const float width = width_of(text.text, size, text.face);
+    const Point anchor = placing.of(text.at);
+    const ImVec2 at(std::round(anchor.x - width * static_cast<float>(text.align) / 2), std::round(anchor.y - size / 2));
+    list().AddText(font_of(text.face), size, at, colour_of(text.ink), text.text.data(),
                    text.text.data() + text.text.size());
     return width;
 }
 
-void paint(const Scene& scene, Point origin) {
-    for (const Box& box : scene.boxes) paint(box, origin);
-    for (const Arrow& arrow : scene.arrows) paint_arrow(arrow, origin);
-    for (const Text& text : scene.texts) paint(text, origin);
+void paint(const Scene& scene, const Placing& placing) {
+    for (const Box& box : scene.boxes) paint(box, placing);
+    for (const Arrow& arrow : scene.arrows) paint_arrow(arrow, placing);
+    for (const Text& text : scene.texts) paint(text, placing);
+}
+
+void show_tooltip(const std::string& text) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {8, 6});
+    if (ImGui::BeginTooltip()) {
+        ImGui::PushTextWrapPos(620);
+        ImGui::TextUnformatted(text.c_str());
+        ImGui::PopTextWrapPos();
+        ImGui::EndTooltip();
+    }
+    ImGui::PopStyleVar();
 }
 
 void paint_disc(Point centre, float radius, Ink ink) {
@@ -150,9 +178,17 @@ bool is_clicked(const Rect& rect, const char* id) {
     return clicked;
 }
 
-bool is_pressed(ImGuiKey key, bool repeats) {
-    return key != ImGuiKey_None && !ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, repeats);
+bool is_pressed(ImGuiKeyChord chord, bool repeats) {
+    const auto key = static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_);
+    // Some keyboards need Shift for their digits.
+    const ImGuiKeyChord ignored = key >= ImGuiKey_0 && key <= ImGuiKey_9 ? ImGuiMod_Shift : ImGuiMod_None;
+    if (!hears_keys || key == ImGuiKey_None || (ImGui::GetIO().KeyMods & ~ignored) != (chord & ImGuiMod_Mask_))
+        return false;
+    return ImGui::IsKeyPressed(key, repeats) ||
+           (key == ImGuiKey_Enter && ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, repeats));
 }
+
+void listen_to_keys(bool listens) { hears_keys = listens; }
 
 bool button(const Rect& rect, const std::string& label, bool is_lit, ImGuiKey key) {
     const bool clicked = is_clicked(rect, label.c_str());
@@ -163,14 +199,24 @@ bool button(const Rect& rect, const std::string& label, bool is_lit, ImGuiKey ke
     return clicked || is_pressed(key);
 }
 
-Scroller::Scroller(const char* id, const Rect& rect, float content_width) : content_width_(content_width) {
+Scroller::Scroller(const char* id, const Rect& rect, ImGuiKeyChord modifiers, float content_width)
+    : content_width_(content_width) {
     ImGui::SetCursorScreenPos({rect.left, rect.top});
     ImGui::BeginChild(id, {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)}, ImGuiChildFlags_None,
-                      ImGuiWindowFlags_NoBackground | (content_width > 0 ? ImGuiWindowFlags_HorizontalScrollbar : 0));
+                      ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoNav |
+                          (content_width > 0 ? ImGuiWindowFlags_HorizontalScrollbar : 0));
     origin = {ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y};
     width = rect.width();
     visible_top = ImGui::GetScrollY();
     visible_bottom = visible_top + rect.height();
+    const auto travel = [&](ImGuiKeyChord back, ImGuiKeyChord on) {
+        return static_cast<float>(int{is_pressed(on, true)} - int{is_pressed(back, true)});
+    };
+    if (const float down = travel(modifiers | ImGuiKey_PageUp, modifiers | ImGuiKey_PageDown); down != 0)
+        ImGui::SetScrollY(std::max(visible_top + down * rect.height() * 0.6F, 0.0F));
+    if (const float across = travel(ImGuiMod_Shift | ImGuiKey_LeftArrow, ImGuiMod_Shift | ImGuiKey_RightArrow);
+        across != 0 && content_width > 0)
+        ImGui::SetScrollX(std::max(ImGui::GetScrollX() + across * 80, 0.0F));
 }
 
 Scroller::~Scroller() {
@@ -181,7 +227,7 @@ Scroller::~Scroller() {
 
 void Scroller::reveal(float top, float bottom) const {
     if (top < visible_top) {
-        ImGui::SetScrollY(top);
+        ImGui::SetScrollY(std::max(top, 0.0F));
     } else if (bottom > visible_bottom) {
         ImGui::SetScrollY(std::min(top, bottom - (visible_bottom - visible_top)));
     }
@@ -189,7 +235,7 @@ void Scroller::reveal(float top, float bottom) const {
 
 void Column::paragraph(const std::string& text, Ink ink, float size, Face face) {
     for_each_line(text, size, face, right - left, [&](std::string_view line) {
-        paint(Text{{left, y + size * line_spacing / 2}, std::string(line), ink, size, face});
+        if (!only_measures) paint(Text{{left, y + size * line_spacing / 2}, std::string(line), ink, size, face});
         y += size * line_spacing;
     });
     if (!text.empty()) y += 5;

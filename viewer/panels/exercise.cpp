@@ -1,6 +1,8 @@
 // The exercise: the task, the verdict on the file as last saved, hints, and the learner's own run.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "viewer/panels/panels.h"
 
 namespace structlab::viewer {
@@ -42,27 +44,58 @@ void draw_verdict(const State& state, Column& column) {
     }
 }
 
-// Gives the lesson to go on to, if the learner asked.
-const course::Lesson* draw_actions(State& state, const course::Exercise& exercise, const Rect& rect) {
+void draw_page(State& state, const Rect& rect) {
+    const course::Exercise& exercise = *state.stop->exercise;
+    Scroller scroller("exercise", rect, ImGuiMod_None);
+    Column column{scroller.origin.x + 28, scroller.origin.x + scroller.width - 28, scroller.origin.y + 14};
+    column.paragraph(exercise.title, Ink::text, heading_size + 4, Face::bold);
+    column.paragraph(exercise.task, Ink::text, body_size + 1);
+    column.paragraph(
+        "Edit this file in your own editor. It is checked whenever you save. Click it, or press Ctrl C, to copy the "
+        "path.",
+        Ink::muted, body_size - 1);
+    const float path_top = column.y;
+    column.paragraph(state.answer.string(), Ink::host, body_size, Face::mono);
+    if (is_clicked({column.left, path_top, column.right, column.y}, "path") || is_pressed(ImGuiMod_Ctrl | ImGuiKey_C))
+        ImGui::SetClipboardText(state.answer.c_str());
+    draw_verdict(state, column);
+    if (!state.solution_source.empty()) {
+        column.heading("WHY THE REFERENCE SOLUTION WORKS");
+        column.paragraph(exercise.why_it_works);
+    }
+    const std::size_t hints =
+        state.solution_source.empty() ? std::min(state.progress.hints_shown[exercise.id], exercise.hints.size()) : 0;
+    for (std::size_t index = 0; index < hints; ++index) {
+        column.heading(fmt::format("HINT {}", index + 1));
+        column.paragraph(exercise.hints[index]);
+    }
+    scroller.height = column.y - scroller.origin.y;
+    // What was just asked for is at the end, which may be out of sight.
+    int& seen = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("asked"), -1);
+    const int asked = state.solution_source.empty() ? static_cast<int>(hints) : 100;
+    if (seen >= 0 && asked > seen) ImGui::SetScrollY(scroller.height);
+    seen = asked;
+}
+
+void draw_actions(State& state, const Rect& rect) {
+    const course::Exercise& exercise = *state.stop->exercise;
     const bool passed =
         state.exercise.result.verdict && state.exercise.result.verdict->outcome == course::Outcome::pass;
-    const auto third = [&](float index) {
-        return Rect{rect.left + rect.width() / 3 * index + 3, rect.top, rect.left + rect.width() / 3 * (index + 1) - 3,
+    const auto fifth = [&](float index) {
+        return Rect{rect.left + rect.width() / 5 * index + 3, rect.top, rect.left + rect.width() / 5 * (index + 1) - 3,
                     rect.bottom};
     };
-    if (state.current_view() != nullptr && button(third(0), "See this run", !passed, ImGuiKey_R))
+    if (state.current_view() != nullptr && button(fifth(0), "See this run", !passed, ImGuiKey_R))
         state.shows_exercise_run = true;
-    if (button(third(1), state.solution_source.empty() ? "Show the solution" : "Show my file", false, ImGuiKey_S))
-        state.reveal_solution();
-    if (passed)
-        return state.next_lesson() != nullptr && button(third(2), "Next lesson   →", true, ImGuiKey_Enter)
-                   ? state.next_lesson()
-                   : nullptr;
     const std::size_t shown = state.progress.hints_shown[exercise.id];
-    if (shown < exercise.hints.size() &&
-        button(third(2), fmt::format("Hint {} of {}", shown + 1, exercise.hints.size()), false, ImGuiKey_H))
+    if (!passed && shown < exercise.hints.size() &&
+        button(fifth(1), fmt::format("Hint {} of {}", shown + 1, exercise.hints.size()), false, ImGuiKey_H))
         state.next_hint();
-    return nullptr;
+    if (button(fifth(2), state.solution_source.empty() ? "Solution" : "My file", false, ImGuiKey_S))
+        state.toggle_solution();
+    if (button(fifth(3), "Reset", false, ImGuiKey_X)) state.reset_exercise();
+    if (passed ? button(fifth(4), "Next   →", true, ImGuiKey_Enter) : button(fifth(4), "Skip   →", false, ImGuiKey_N))
+        state.move_on();
 }
 
 }  // namespace
@@ -70,49 +103,28 @@ const course::Lesson* draw_actions(State& state, const course::Exercise& exercis
 void draw_exercise(State& state, const Rect& rect) {
     RunView* view = state.current_view();
     if (state.shows_exercise_run && view != nullptr) {
-        if (button({rect.left, rect.top, rect.left + 200, rect.top + 28}, "←   Back to the exercise", false,
+        if (button({rect.left, rect.top, rect.left + 200, rect.top + 26}, "←   Back to the exercise", false,
                    ImGuiKey_R))
             state.shows_exercise_run = false;
-        return draw_run(state, *view, {rect.left, rect.top + 36, rect.right, rect.bottom});
+        ImGui::PushID("run");
+        draw_run(state, *view, {rect.left, rect.top + 32, rect.right, rect.bottom});
+        return ImGui::PopID();
     }
-    const course::Exercise& exercise = *state.current_exercise();
-    const float split = rect.left + rect.width() * 0.48F;
+    const float split = rect.left + rect.width() * 0.47F;
     const Rect code{rect.left, rect.top, split, rect.bottom};
     if (!state.solution_source.empty()) {
-        draw_listing(state.solution_source, code);
+        paint(Box{code, Ink::panel, Ink::none, 6});
+        paint(Text{{code.left + 14, code.top + 18}, "THE REFERENCE SOLUTION", Ink::device, body_size - 1, Face::bold});
+        draw_listing(state.solution_source, {code.left, code.top + 32, code.right, code.bottom});
     } else if (view != nullptr) {
-        draw_listing(view->run->trace.sources.front().text, code);
+        draw_source(*view, code);
     } else {
         draw_absence(state.exercise, code);
     }
-    const Rect page{split + margin, rect.top, rect.right, rect.bottom};
+    const Rect page{split + 8, rect.top, rect.right, rect.bottom};
     paint(Box{page, Ink::panel, Ink::none, 6});
-    {
-        Scroller scroller("exercise", {page.left, page.top + 4, page.right, page.bottom - 62});
-        Column column{scroller.origin.x + 28, scroller.origin.x + scroller.width - 28, scroller.origin.y + 16};
-        column.paragraph(exercise.title, Ink::text, heading_size + 4, Face::bold);
-        column.paragraph(exercise.task, Ink::text, body_size + 1);
-        column.paragraph("Edit this file in your own editor. It is checked whenever you save. Click to copy the path.",
-                         Ink::muted, body_size - 1);
-        const float path_top = column.y;
-        column.paragraph(state.answer.string(), Ink::host, body_size, Face::mono);
-        if (is_clicked({column.left, path_top, column.right, column.y}, "path"))
-            ImGui::SetClipboardText(state.answer.c_str());
-        if (!state.solution_source.empty()) {
-            column.heading("WHY THE SOLUTION WORKS");
-            column.paragraph(exercise.why_it_works);
-        }
-        draw_verdict(state, column);
-        for (std::size_t index = 0; index < std::min(state.progress.hints_shown[exercise.id], exercise.hints.size());
-             ++index) {
-            column.heading(fmt::format("HINT {}", index + 1));
-            column.paragraph(exercise.hints[index]);
-        }
-        scroller.height = column.y - scroller.origin.y;
-    }
-    if (const course::Lesson* next =
-            draw_actions(state, exercise, {page.left + 24, page.bottom - 52, page.right - 24, page.bottom - 16}))
-        state.open_lesson(*next);
+    draw_page(state, {page.left, page.top + 4, page.right, page.bottom - 56});
+    draw_actions(state, {page.left + 24, page.bottom - 48, page.right - 24, page.bottom - 14});
 }
 
 }  // namespace structlab::viewer

@@ -1,6 +1,4 @@
-// How the window is divided, and its top bar.
-#include <fmt/format.h>
-
+// How the window is divided.
 #include <algorithm>
 
 #include "viewer/panels/panels.h"
@@ -8,11 +6,29 @@
 namespace structlab::viewer {
 namespace {
 
-constexpr float bar_height = 46;
-constexpr float timeline_height = 58;
+constexpr float bar_height = 44;
+constexpr float timeline_height = 48;
+constexpr float gap = 8;
+constexpr double flight_seconds = 0.8;
 
-void handle_keys(State& state) {
-    if (is_pressed(ImGuiKey_T)) state.is_light = !state.is_light;
+// When the step on screen was first drawn.
+struct Arrival {
+    const RunView* view = nullptr;
+    trace::StepIndex step = 0;
+    double time = 0;
+    bool animates = false;
+};
+Arrival arrival;
+
+float flight_progress(State& state, const RunView& view) {
+    if (arrival.view != &view || arrival.step != view.step)
+        arrival = {&view, view.step, ImGui::GetTime(), arrival.animates};
+    const double progress = arrival.animates ? (ImGui::GetTime() - arrival.time) / flight_seconds : 1;
+    state.is_animating = progress < 1;
+    return static_cast<float>(std::min(progress, 1.0));
+}
+
+void handle_zoom(State& state) {
     if (!ImGui::GetIO().KeyCtrl) return;
     if (ImGui::IsKeyPressed(ImGuiKey_Equal) || ImGui::IsKeyPressed(ImGuiKey_KeypadAdd))
         state.zoom = std::min(state.zoom + 0.125F, 3.0F);
@@ -21,64 +37,30 @@ void handle_keys(State& state) {
     if (ImGui::IsKeyPressed(ImGuiKey_0)) state.zoom = 1;
 }
 
-void draw_tabs(State& state, const Rect& rect) {
-    struct Entry {
-        Tab tab;
-        const char* label;
-        ImGuiKey key;
-    };
-    constexpr std::array<Entry, 5> entries{{{Tab::predict, "Predict", ImGuiKey_P},
-                                            {Tab::broken, "Broken", ImGuiKey_B},
-                                            {Tab::fixed, "Fixed", ImGuiKey_F},
-                                            {Tab::compare, "Compare", ImGuiKey_C},
-                                            {Tab::exercise, "Exercise", ImGuiKey_E}}};
-    const float width = rect.width() / entries.size();
-    float x = rect.left;
-    for (const Entry& entry : entries) {
-        if (button({x + 2, rect.top, x + width - 2, rect.bottom}, entry.label, state.tab == entry.tab, entry.key))
-            state.show(entry.tab);
-        x += width;
+void draw_page(State& state, Rect body) {
+    if (!state.notice.empty()) {
+        Column column{body.left + margin, body.right - 100, body.top + 2};
+        column.paragraph(state.notice, Ink::caution);
+        if (button({body.right - 84, body.top, body.right, body.top + 24}, "Dismiss", false, ImGuiKey_Escape))
+            state.notice.clear();
+        body.top = column.y + 2;
     }
+    ImGui::PushID(state.stop != nullptr ? state.stop->id.c_str() : state.file.c_str());
+    ImGui::PushID(static_cast<int>(state.tab));
+    switch (state.tab) {
+        case Tab::predict: draw_prediction(state, body); break;
+        case Tab::compare: draw_comparison(state, body); break;
+        case Tab::exercise: draw_exercise(state, body); break;
+        case Tab::map: draw_course_map(state, body); break;
+        default:
+            state.current_view() != nullptr ? draw_run(state, *state.current_view(), body)
+                                            : draw_absence(*state.current_job(), body);
+    }
+    ImGui::PopID();
+    ImGui::PopID();
 }
 
 }  // namespace
-
-void draw_top_bar(State& state, const Rect& rect) {
-    paint(Box{rect, Ink::panel});
-    const Rect line = rect.inset(margin, 8);
-    const float y = line.centre().y;
-    if (button({line.left, line.top, line.left + 76, line.bottom}, "Course", state.tab == Tab::map, ImGuiKey_M)) {
-        state.show(state.tab != Tab::map ? Tab::map : (state.lesson != nullptr ? Tab::broken : Tab::file));
-    }
-    const auto passed = std::ranges::count_if(state.course.exercises, [&](const course::Exercise& exercise) {
-        return state.progress.passed.contains(exercise.id);
-    });
-    const RunView* view = state.current_view();
-    const std::string device =
-        view == nullptr || view->run->trace.device == "virtual" ? "virtual device" : view->run->trace.device;
-    const std::string status = fmt::format("{}   ·   {} of {} done", device, passed, state.course.exercises.size());
-    const float status_left =
-        line.right - 6 - paint(Text{{line.right - 6, y}, status, Ink::muted, body_size - 2, Face::sans, Align::right});
-    float x = line.left + 92;
-    if (state.lesson == nullptr) {
-        paint(Text{{x, y},
-                   fit_mono(state.file.string(), heading_size - 2, status_left - x - 20),
-                   Ink::text,
-                   heading_size - 2});
-        return;
-    }
-    constexpr float tabs_width = 440;
-    const std::string title =
-        fmt::format("{}  {}", state.lesson - state.course.lessons.data() + 1, state.lesson->title);
-    const std::string chapter = state.lesson->chapter + "  /   ";
-    const float title_width = width_of(title, heading_size - 2, Face::bold);
-    const float tabs_left =
-        std::min(std::max(line.centre().x - tabs_width / 2, x + title_width + 24), status_left - tabs_width - 16);
-    if (x + width_of(chapter, body_size - 1, Face::sans) + title_width + 16 < tabs_left)
-        x += paint(Text{{x, y}, chapter, Ink::muted, body_size - 1, Face::sans});
-    paint(Text{{x, y}, title, Ink::text, heading_size - 2, Face::bold});
-    draw_tabs(state, {tabs_left, line.top, tabs_left + tabs_width, line.bottom});
-}
 
 void draw_absence(const Job& job, const Rect& rect) {
     paint(Box{rect, Ink::panel, Ink::none, 6});
@@ -92,38 +74,55 @@ void draw_absence(const Job& job, const Rect& rect) {
 }
 
 void draw_run(State& state, RunView& view, const Rect& rect) {
-    const float story = std::clamp(story_height(view, rect.width()), 110.0F, std::max(110.0F, rect.height() * 0.3F));
-    const float story_top = rect.bottom - story;
-    const float timeline_top = view.step_count() > 0 ? story_top - margin - timeline_height : story_top;
-    const float split = rect.left + std::clamp(rect.width() * 0.37F, 300.0F, 680.0F);
-    if (view.step_count() > 0) draw_timeline(state, view, {rect.left, timeline_top, rect.right, story_top - margin});
-    draw_source(view, {rect.left, rect.top, split, timeline_top - margin});
-    draw_memory(view, {split + margin, rect.top, rect.right, timeline_top - margin});
+    const bool has_steps = view.step_count() > 0;
+    if (is_pressed(ImGuiKey_Z)) {
+        state.is_memory_alone = !state.is_memory_alone;
+        view.reveals_step = true;
+    }
+    if (has_steps) handle_selection_keys(view);
+    const bool is_alone = state.is_memory_alone && has_steps;
+    const float story =
+        std::clamp(story_height(state, view, rect.width()), 100.0F, std::max(100.0F, rect.height() * 0.3F));
+    const float story_top = is_alone ? rect.bottom + gap : rect.bottom - story;
+    const float timeline_top = has_steps ? story_top - gap - timeline_height : story_top;
+    const float split = is_alone ? rect.left - gap
+                                 : rect.left + std::clamp(source_width(view), rect.width() * 0.3F, rect.width() * 0.4F);
+    if (has_steps) draw_timeline(state, view, {rect.left, timeline_top, rect.right, story_top - gap});
+    draw_memory(view, {split + gap, rect.top, rect.right, timeline_top - gap}, flight_progress(state, view));
+    if (is_alone) return;
+    draw_source(view, {rect.left, rect.top, split, timeline_top - gap},
+                state.tab == Tab::fixed ? state.fix : decltype(state.fix){});
     draw_story(state, view, {rect.left, story_top, rect.right, rect.bottom});
 }
 
-void draw_window(State& state, const Rect& rect) {
-    handle_keys(state);
-    draw_top_bar(state, {rect.left, rect.top, rect.right, rect.top + bar_height});
-    Rect body = Rect{rect.left, rect.top + bar_height, rect.right, rect.bottom}.inset(margin, margin);
-    if (!state.notice.empty()) {
-        Column column{body.left + margin, body.right, body.top};
-        column.paragraph(state.notice, Ink::caution);
-        body.top = column.y;
+void draw_frame(State& state, bool animates) {
+    arrival.animates = animates;
+    state.is_animating = false;
+    use_theme(state.is_light);
+    ImGui::NewFrame();
+    const Rect rect{0, 0, ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};
+    const auto cover_window = [&](const char* name, ImGuiWindowFlags flags) {
+        ImGui::SetNextWindowPos({0, 0});
+        ImGui::SetNextWindowSize({rect.right, rect.bottom});
+        ImGui::Begin(name, nullptr,
+                     flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                         ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNav);
+    };
+    const bool is_covered = state.overlay != Overlay::none;
+    handle_zoom(state);
+    listen_to_keys(!is_covered);
+    cover_window("structlab", ImGuiWindowFlags_NoBringToFrontOnFocus);
+    draw_top_bar(state, {0, 0, rect.right, bar_height});
+    draw_page(state, Rect{0, bar_height, rect.right, rect.bottom}.inset(gap, gap));
+    ImGui::End();
+    if (is_covered) {
+        listen_to_keys(true);
+        ImGui::SetNextWindowBgAlpha(0.8F);
+        cover_window("overlay", ImGuiWindowFlags_None);
+        draw_overlay(state, rect);
+        ImGui::End();
     }
-    ImGui::PushID(state.lesson != nullptr ? state.lesson->id.c_str() : "file");
-    ImGui::PushID(static_cast<int>(state.tab));
-    switch (state.tab) {
-        case Tab::predict: draw_prediction(state, body); break;
-        case Tab::compare: draw_comparison(state, body); break;
-        case Tab::exercise: draw_exercise(state, body); break;
-        case Tab::map: draw_course_map(state, body); break;
-        default:
-            state.current_view() != nullptr ? draw_run(state, *state.current_view(), body)
-                                            : draw_absence(*state.current_job(), body);
-    }
-    ImGui::PopID();
-    ImGui::PopID();
+    ImGui::Render();
 }
 
 }  // namespace structlab::viewer

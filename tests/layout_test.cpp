@@ -1,0 +1,134 @@
+// The geometry of pictures, and what they say of each state of memory.
+#include <algorithm>
+#include <catch2/generators/catch_generators.hpp>
+#include <cmath>
+
+#include "tests/support/pictures.h"
+#include "tests/support/support.h"
+#include "viewer/layout/details.h"
+#include "viewer/layout/palette.h"
+#include "viewer/layout/run_view.h"
+
+namespace structlab::tests {
+namespace {
+
+using namespace viewer;
+
+RunView view_of(const std::string& name) { return RunView(analyse_case("hard_pictures.cu", name)); }
+RunView view_of_lesson(const std::string& program) { return RunView(analyse({.file = root() / "lessons" / program})); }
+Scene scene_of(const RunView& view) {
+    return draw(*view.run, view.picture, Columns(view.picture, 1000), view.moment());
+}
+bool says(const Scene& scene, const std::string& text) {
+    return std::ranges::count(scene.texts, text, &Text::text) > 0;
+}
+
+const Card& card_named(const RunView& view, const std::string& handle, bool is_variable) {
+    const auto found = std::ranges::find_if(view.run->model.objects, [&](const analysis::Object& object) {
+        return object.handle == handle && object.is_variable() == is_variable;
+    });
+    REQUIRE(found != view.run->model.objects.end());
+    return *view.picture.card_of(&*found);
+}
+
+double luminance(std::uint32_t colour) {
+    const auto channel = [&](int shift) {
+        const double value = (colour >> shift & 0xFF) / 255.0;
+        return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    };
+    return 0.2126 * channel(24) + 0.7152 * channel(16) + 0.0722 * channel(8);
+}
+
+}  // namespace
+
+TEST_CASE("Hard shapes and random graphs are drawn without a flaw", "[layout]") {
+    std::vector<std::string> names{"nesting", "owners", "list",  "cycle", "table",
+                                   "million", "names",  "stack", "states"};
+    for (int seed = 1; seed <= 24; ++seed) names.push_back(std::to_string(seed));
+    for (const std::string& name : names) {
+        INFO(name);
+        const auto run = analyse_case("hard_pictures.cu", name);
+        REQUIRE(run->model.steps.size() > 5);
+        check_pictures(*run);
+    }
+}
+
+TEST_CASE("Each state of memory has a look of its own", "[layout]") {
+    RunView view = view_of("states");
+    view.go_to_line({0, line_tagged(*view.run, "all at once")});
+    const Scene scene = scene_of(view);
+    for (const char* text : {"not copied", "never set", "?", "null", "ø", "freed", "padding"}) {
+        INFO(text);
+        CHECK(says(scene, text));
+    }
+    for (const Pattern pattern : {Pattern::hatched, Pattern::crossed, Pattern::dotted})
+        CHECK(std::ranges::count(scene.boxes, pattern, &Box::pattern) > 0);
+    CHECK(std::ranges::count(scene.arrows, Stroke::dangling, &Arrow::stroke) == 1);
+    view.go_to(view.step_count());
+    CHECK(says(scene_of(view), "leaked"));
+    CHECK(card_named(view, "lost", false).top > view.picture.shared_top);
+    CHECK(view.picture.shared_top > card_named(view, "d_part", false).top);
+}
+
+TEST_CASE("The element that matters is shown in a long array", "[layout]") {
+    const Scene scene = scene_of(view_of("million"));
+    CHECK((says(scene, "0") && says(scene, "999999") && says(scene, "1000000")));
+    CHECK(scene.parts.size() < 40);
+}
+
+TEST_CASE("A fault shows the thread's walk, and only its last pointer is illegal", "[layout]") {
+    const RunView view = view_of("nesting");
+    const Scene scene = scene_of(view);
+    CHECK((says(scene, "hop 1") && says(scene, "hop 4") && !says(scene, "hop 5") && says(scene, "read")));
+    CHECK(std::ranges::count(scene.arrows, Stroke::bold, &Arrow::stroke) == 3);
+    CHECK(std::ranges::count(scene.arrows, Ink::alarm, &Arrow::ink) == 1);
+    CHECK_THAT(view.walk_in_words(),
+               ContainsSubstring("drawing  →  d_drawing->layers") && ContainsSubstring("points[1].x"));
+}
+
+TEST_CASE("A copy moves its bytes to a card level with the original, and a field can be selected", "[layout]") {
+    RunView view = view_of_lesson("shallow-copy/broken.cu");
+    CHECK(card_named(view, "mesh", true).top == card_named(view, "d_mesh", false).top);
+    const analysis::Finding& finding = *view.finding();
+    view.move_selection(true);
+    REQUIRE(view.selected);
+    const Details details = details_of(view.run->model, view.selected.value_or(Part{}), view.time());
+    CHECK_THAT(details.summary,
+               ContainsSubstring("d_mesh->heights: float*, 8 B = host") && ContainsSubstring("→ *mesh.heights"));
+    CHECK_THAT(std::string(view.run->source.line(details.declared)), ContainsSubstring("float* heights;"));
+    CHECK(details.written == finding.cause);
+    view.follow_pointer();
+    CHECK(details_of(view.run->model, view.selected.value_or(Part{}), view.time()).summary ==
+          "mesh.heights[0]: float, 4 B = 2.0");
+    CHECK(byte_in_hex(view.run->model, {finding.focus.target.object, 3}, view.time()) == "40");
+
+    view.go_to_line(finding.cause);
+    const Scene scene = scene_of(view);
+    REQUIRE(scene.flights.size() == 1);
+    CHECK((says(cargo_of(scene, scene.flights[0]), "heights") && says(scene, "16 B in")));
+    CHECK(std::ranges::count(scene.arrows, Ink::alarm, &Arrow::ink) == 0);
+}
+
+TEST_CASE("A container is folded until it is asked for", "[layout]") {
+    RunView view = view_of("million");
+    CHECK(card_named(view, "values", true).is_compact);
+    CHECK_THAT(details_of(view.run->model, scene_of(view).parts.at(1), view.time()).summary,
+               ContainsSubstring("size 1000000"));
+    view.toggle_unfolded();
+    CHECK(card_named(view, "values", true).rows.size() >= 3);
+}
+
+TEST_CASE("Every ink for text has a contrast of 4.5 on every ground", "[layout]") {
+    const bool is_light = GENERATE(false, true);
+    for (const Ink ink : {Ink::text, Ink::muted, Ink::faint, Ink::host, Ink::device, Ink::both, Ink::alarm,
+                          Ink::caution, Ink::keyword, Ink::literal}) {
+        for (const Ink ground : {Ink::panel, Ink::card, Ink::well}) {
+            const double one = luminance(value_of(ink, is_light)) + 0.05;
+            const double other = luminance(value_of(ground, is_light)) + 0.05;
+            CAPTURE(is_light, ink, ground);
+            CHECK(std::max(one, other) / std::min(one, other) >= 4.5);
+        }
+    }
+}
+
+}  // namespace structlab::tests

@@ -1,0 +1,39 @@
+#include "viewer/export/export.h"
+
+#include "analysis/report.h"
+#include "toolchain/files.h"
+#include "toolchain/installation.h"
+#include "viewer/export/html.h"
+#include "viewer/layout/svg.h"
+#include "viewer/layout/text.h"
+#include "viewer/runs.h"
+
+namespace structlab::viewer {
+
+void export_run(const course::Course& course, const Options& options) {
+    const std::string kind = extension_of(options.exported);
+    if (kind != ".svg" && kind != ".html" && kind != ".txt")
+        throw toolchain::Error("--export writes .svg, .html or .txt, and " + options.exported.string() +
+                               " is none of them");
+    const course::Lesson* lesson = course.find_lesson(options.lesson);
+    if (options.request.file.empty() && lesson == nullptr)
+        throw toolchain::Error("--export needs a lesson's id, a .cu file or a trace");
+    if (!options.tab.empty() && options.tab != "broken" && options.tab != "fixed")
+        throw toolchain::Error("--export writes one run: choose --tab broken or --tab fixed");
+    RunView view = lesson != nullptr ? run_lesson(*lesson, options.tab == "fixed", options.request.real_gpu)
+                                     : run_file(options.request);
+    if (options.step) view.go_to(checked_step(view, *options.step));
+    std::string text;
+    if (kind == ".svg") {
+        text = svg_of_step(view, options.theme == "light");
+    } else if (kind == ".html") {
+        const std::string title = lesson != nullptr ? lesson->title : options.request.file.filename().string();
+        text = html_of_run(std::move(view), title, options.theme == "light");
+    } else {
+        for (const std::string& paragraph : narration_of(view)) text += analysis::wrapped(paragraph, 100, "", "");
+        text += "\n" + memory_in_words(view);
+    }
+    toolchain::write_file(options.exported, text);
+}
+
+}  // namespace structlab::viewer

@@ -1,0 +1,39 @@
+// What one step did to memory, as far as a picture shows it.
+#pragma once
+
+#include <map>
+
+#include "analysis/finding.h"
+
+namespace structlab::viewer {
+
+struct Copy {
+    analysis::Place from;  // none where the source is not an object, such as a temporary
+    analysis::Place to;
+    std::uint64_t size = 0;
+};
+
+// A kernel's accesses lie between these offsets; it need not have touched every byte.
+struct Touched {
+    std::uint64_t low = UINT64_MAX;
+    std::uint64_t high = 0;
+    bool was_read = false;
+    bool was_written = false;
+};
+
+struct Activity {
+    std::vector<Copy> copies;
+    std::map<const analysis::Object*, Touched> touched;
+    std::map<const analysis::Object*, const analysis::Finding*> unreleased;  // leaked or never freed, by this step
+};
+
+Activity activity_at(const analysis::Analysis& run, trace::StepIndex step);
+
+// The pointers that the faulting thread went through, from the kernel's argument on. Empty if there was no such thread.
+std::vector<analysis::Place> walk_of(const analysis::Model& model, const analysis::Finding& finding);
+
+bool was_changed(analysis::Place place, std::uint64_t size, trace::StepIndex step);
+// Whether the last copy into the object stopped before the end of these bytes, though its source went on.
+bool was_left_out(const analysis::Model& model, analysis::Place place, std::uint64_t size, analysis::Time time);
+
+}  // namespace structlab::viewer

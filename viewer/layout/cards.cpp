@@ -1,0 +1,174 @@
+// Decides which objects get a card, and which rows each card has.
+#include <algorithm>
+
+#include "analysis/shape.h"
+#include "viewer/layout/stages.h"
+
+namespace structlab::viewer {
+namespace {
+
+using analysis::Object;
+using analysis::Row;
+using trace::Storage;
+
+constexpr std::size_t most_cards = 3000;
+constexpr std::size_t allocations_before_sharing = 16;
+constexpr std::size_t most_visited_cells = 3;
+constexpr std::size_t most_elements_with_pointers = 16;
+
+class CardMaker {
+public:
+    CardMaker(const analysis::Analysis& run, bool unfolds) : model_(run.model), unfolds_(unfolds) {
+        for (const analysis::Finding& finding : run.findings) {
+            for (const analysis::Place place : {finding.focus.pointer, finding.focus.target}) {
+                if (place) must_show_[place.object].insert(place.offset);
+            }
+            const analysis::Place marked = finding.focus.pointer ? finding.focus.pointer : finding.focus.target;
+            const bool is_a_tag = finding.code == "leak" || finding.code == "never-freed";
+            if (marked && !finding.focus.label.empty() && !is_a_tag) labelled_.insert(marked.object);
+        }
+        for (const Object& object : model_.objects) {
+            if (object.birth->shadow != 0) stand_ins_.insert(model_.object(object.birth->shadow));
+            if (!object.is_variable()) continue;
+            analysis::Time& end = frame_ends_[{analysis::region_of(object), object.birth->frame}];
+            end = std::max(end, object.death.time);
+        }
+    }
+
+    Picture make() {
+        picture_.card_by_object.assign(model_.objects.size(), -1);
+        for (const Object& object : model_.objects) {
+            if (!is_shown(object)) continue;
+            if (picture_.cards.size() < most_cards || must_show_.contains(&object)) {
+                assign_card(object);
+            } else {
+                ++picture_.left_out;
+            }
+        }
+        for (Card& card : picture_.cards) fill(card);
+        return std::move(picture_);
+    }
+
+private:
+    [[nodiscard]] bool is_shown(const Object& object) const {
+        if (must_show_.contains(&object)) return true;
+        if (object.storage() == Storage::shared || stand_ins_.contains(&object)) return false;
+        const bool is_entry_argument =
+            object.birth->is_parameter && object.storage() == Storage::stack && object.birth->origin == "main";
+        if (is_entry_argument) return false;
+        return !object.birth->by_library || std::ranges::any_of(object.holders, [](const analysis::Holding* holding) {
+            return !holding->place.object->birth->by_library;
+        });
+    }
+
+    // Each level of a recursion, and each launch that waits beside another, has a group of its own.
+    std::size_t level_of(const Object& object, const std::string& title) {
+        if (object.storage() != Storage::stack && object.storage() != Storage::argument) return 0;
+        std::vector<std::uint64_t>& frames = frames_by_title_[title];
+        auto slot = std::ranges::find(frames, object.birth->frame);
+        if (slot == frames.end())
+            slot = std::ranges::find_if(frames,
+                                        [&](std::uint64_t frame) { return frame_ends_[{title, frame}] < object.born; });
+        if (slot == frames.end()) slot = frames.emplace(frames.end());
+        *slot = object.birth->frame;
+        return static_cast<std::size_t>(slot - frames.begin());
+    }
+
+    void assign_card(const Object& object) {
+        const std::string title = analysis::region_of(object);
+        const std::size_t level = level_of(object, title);
+        std::vector<std::size_t>& alike = cards_by_kind_[{object.birth->at, object.birth->name, object.size(),
+                                                          object.element, object.storage(), level}];
+        auto free_card = alike.end();
+        if (object.is_variable() || alike.size() >= allocations_before_sharing) {
+            free_card = std::ranges::find_if(alike, [&](std::size_t index) {
+                const Object* last = picture_.cards[index].objects.back();
+                return last->death.time < object.born && !must_show_.contains(last);
+            });
+        }
+        if (free_card == alike.end()) {
+            const std::size_t column = object.is_host_only() || object.storage() == Storage::pinned ? 0 : 1;
+            const auto [group, is_new] = group_index_.try_emplace({title, level}, picture_.groups.size());
+            if (is_new) picture_.groups.push_back({title, column, !object.is_host_only() && !object.is_device_only()});
+            picture_.groups[group->second].cards.push_back(picture_.cards.size());
+            free_card = alike.insert(alike.end(), picture_.cards.size());
+            picture_.cards.push_back({.column = column});
+        }
+        picture_.cards[*free_card].objects.push_back(&object);
+        picture_.card_by_object[object.index] = static_cast<int>(*free_card);
+    }
+
+    // The bytes inside a card's objects that pointers lead to.
+    [[nodiscard]] std::set<std::uint64_t> visited(const Card& card, std::size_t most) const {
+        std::set<std::uint64_t> offsets;
+        for (const Object* object : card.objects) {
+            for (const analysis::Holding* holding : object->holders) {
+                const std::uint64_t offset = holding->value - object->birth->address;
+                const bool is_folded = analysis::path_of(model_, holding->place).container != nullptr && !unfolds_;
+                if (offset != 0 && offset < object->size() && !is_folded) offsets.insert(offset);
+                if (offsets.size() >= most) return offsets;
+            }
+        }
+        return offsets;
+    }
+
+    void fill(Card& card) const {
+        const Object& first = *card.objects.front();
+        const bool has_pointers = analysis::holds_pointers(model_, first.element);
+        analysis::RowOptions options{
+            .must_show = visited(card, has_pointers ? most_elements_with_pointers : most_visited_cells),
+            .most_cells = 5,
+            .most_elements = has_pointers ? most_elements_with_pointers : 4,
+            .unfold_library_types = unfolds_};
+        const std::set<std::uint64_t> entered = options.must_show;
+        for (const Object* object : card.objects) {
+            card.has_label |= labelled_.contains(object);
+            const auto found = must_show_.find(object);
+            if (found == must_show_.end()) continue;
+            card.lingers = true;
+            options.must_show.insert(found->second.begin(), found->second.end());
+        }
+        std::vector<Row> rows = analysis::rows_of(model_, first, options);
+        card.is_compact = rows.size() == 1 && rows[0].kind == Row::Kind::value && rows[0].label.empty();
+        card.height = card.is_compact ? 0 : sizes::title;
+        // An array of structs saves each element's heading by putting the index on its members.
+        std::string element;
+        for (Row& row : rows) {
+            const bool is_element =
+                row.kind == Row::Kind::heading && row.field == nullptr && model_.type(row.type).has_fields();
+            if (row.depth == 0) element = is_element ? row.label : "";
+            if (!element.empty() && row.depth == 0) continue;
+            if (!element.empty() && --row.depth == 0 && row.kind != Row::Kind::padding)
+                row.label = element + "." + row.label;
+            float height = card.is_compact ? sizes::title : sizes::row;
+            if (row.kind == Row::Kind::padding && !element.empty()) height = 14;
+            if (row.kind == Row::Kind::cells) {
+                const auto inside = entered.lower_bound(row.offset);
+                height =
+                    sizes::cells + (inside != entered.end() && *inside < row.offset + row.size ? sizes::channel : 0);
+            }
+            const std::uint64_t stride = std::max<std::uint64_t>(model_.type(row.type).size, 1);
+            card.rows.push_back({std::move(row), card.height, height, stride});
+            card.height += height;
+        }
+    }
+
+    const analysis::Model& model_;
+    bool unfolds_;
+    Picture picture_;
+    std::map<const Object*, std::set<std::uint64_t>> must_show_;
+    std::set<const Object*> labelled_;
+    std::set<const Object*> stand_ins_;
+    std::map<std::tuple<trace::Line, std::string, std::uint64_t, trace::TypeId, Storage, std::size_t>,
+             std::vector<std::size_t>>
+        cards_by_kind_;
+    std::map<std::pair<std::string, std::size_t>, std::size_t> group_index_;
+    std::map<std::string, std::vector<std::uint64_t>> frames_by_title_;
+    std::map<std::pair<std::string, std::uint64_t>, analysis::Time> frame_ends_;
+};
+
+}  // namespace
+
+Picture make_cards(const analysis::Analysis& run, bool unfolds) { return CardMaker(run, unfolds).make(); }
+
+}  // namespace structlab::viewer

@@ -1,0 +1,168 @@
+#include "viewer/layout/svg.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "analysis/report.h"
+#include "viewer/layout/palette.h"
+#include "viewer/layout/text.h"
+
+namespace structlab::viewer {
+namespace {
+
+constexpr float border = 12;
+constexpr float tallest_excerpt = 900;
+
+std::string points_of(const auto& points) {
+    std::string text;
+    for (const Point point : points) text += fmt::format("{:.1f},{:.1f} ", point.x, point.y);
+    return text;
+}
+
+std::string element_of(const Box& box, const Paints& paints) {
+    std::string text;
+    if (box.pattern != Pattern::solid) {
+        std::string path;
+        for (const auto& stroke : pattern_of(box)) path += "M" + points_of(stroke);
+        text = fmt::format(R"(<path d="{}" stroke="{}" stroke-width="1.5"/>)", path, paints(box.fill));
+        if (box.outline == Ink::none) return text;
+    }
+    text += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" rx="{}" fill="{}")",
+                        box.rect.left, box.rect.top, box.rect.width(), box.rect.height(), box.rounding,
+                        paints(box.pattern == Pattern::solid ? box.fill : Ink::none));
+    if (box.outline != Ink::none)
+        text += fmt::format(R"( stroke="{}" stroke-width="1.5"{})", paints(box.outline),
+                            box.is_dashed ? R"( stroke-dasharray="5 4")" : "");
+    return text + "/>";
+}
+
+std::string element_of(const Arrow& arrow, const Paints& paints) {
+    const ArrowShape shape = shape_of(arrow);
+    const std::string paint = paints(arrow.ink);
+    return fmt::format(
+        R"(<g fill="{0}" opacity="{1}"><polyline points="{2}" fill="none" stroke="{0}" stroke-width="{3}" )"
+        R"(stroke-dasharray="{4} {5}" stroke-linejoin="round"/><polygon points="{6}"/>)"
+        R"(<circle cx="{7:.1f}" cy="{8:.1f}" r="{9}" fill="{10}" stroke="{0}"/></g>)",
+        paint, shape.opacity, points_of(shape.line), shape.width, shape.dash, shape.gap, points_of(shape.head),
+        shape.line[0].x, shape.line[0].y, shape.dot, shape.is_dot_hollow ? paints(Ink::card) : paint);
+}
+
+std::string element_of(const Text& text, const Paints& paints) {
+    // Our sizes are those of a whole line. Common monospaced faces are all 0.6 em wide, so any of them fits.
+    const bool is_mono = text.face == Face::mono;
+    const float em = text.size * (is_mono ? mono_advance / 0.6F : 0.86F);
+    return fmt::format(
+        R"(<text x="{:.1f}" y="{:.1f}" font-size="{:.1f}" fill="{}" text-anchor="{}" font-family="{}"{}>{}{}</text>)",
+        text.at.x, text.at.y + em * 0.34F, em, paints(text.ink),
+        std::array{"start", "middle", "end"}[static_cast<std::size_t>(text.align)],
+        is_mono ? "Source Code Pro,monospace" : "Ubuntu,Arial,sans-serif",
+        text.face == Face::bold ? R"( font-weight="600")" : "", escaped(text.text),
+        text.whole.empty() ? "" : "<title>" + escaped(text.whole) + "</title>");
+}
+
+std::string drawn(const Scene& scene, const Paints& paints) {
+    return fmt::format("{}\n", fmt::join(svg_elements(scene, paints), "\n"));
+}
+
+// The part of the picture between the moment's visible heights, with the panels' top at `y`.
+std::string memory_at(const RunView& view, const Moment& moment, const Paints& paints, float y) {
+    const Columns columns(view.picture, exported_width);
+    const float height = moment.visible_bottom - moment.visible_top;
+    return fmt::format(
+        R"svg(<g transform="translate({0} {1})">{2}<svg y="{3}" width="{4}" height="{5}" viewBox="0 {6} {4} {5}">{7}</svg></g>)svg",
+        border, y, drawn(draw_panels(view.picture, columns, height + sizes::header), paints), sizes::header,
+        exported_width, height, moment.visible_top, drawn(draw(*view.run, view.picture, columns, moment), paints));
+}
+
+std::string document(const std::string& title, const std::string& description, const std::string& body, float height,
+                     const Paints& paints) {
+    return fmt::format(
+        R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{0}" height="{1:.0f}" viewBox="0 0 {0} {1:.0f}">)"
+        "\n<title>{2}</title>\n<desc>{3}</desc>\n"
+        R"(<rect width="100%" height="100%" fill="{4}"/>)"
+        "\n{5}</svg>\n",
+        exported_width + 2 * border, height, escaped(title), escaped(description), paints(Ink::backdrop), body);
+}
+
+}  // namespace
+
+Paints theme_paints(bool is_light) {
+    return [is_light](Ink ink) {
+        const std::uint32_t value = value_of(ink, is_light);
+        if (ink == Ink::none) return std::string("none");
+        if ((value & 0xFF) == 0xFF) return fmt::format("#{:06x}", value >> 8);
+        return fmt::format("rgba({},{},{},{:.2f})", value >> 24, value >> 16 & 0xFF, value >> 8 & 0xFF,
+                           (value & 0xFF) / 255.0);
+    };
+}
+
+std::vector<std::string> svg_elements(const Scene& scene, const Paints& paints) {
+    std::vector<std::string> elements;
+    elements.reserve(scene.boxes.size() + scene.arrows.size() + scene.texts.size());
+    for (const Box& box : scene.boxes) elements.push_back(element_of(box, paints));
+    for (const Arrow& arrow : scene.arrows) elements.push_back(element_of(arrow, paints));
+    for (const Text& text : scene.texts) elements.push_back(element_of(text, paints));
+    return elements;
+}
+
+std::string escaped(const std::string& text) {
+    using Json = nlohmann::json;
+    std::string safe;
+    for (const char character :
+         Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>()) {
+        const auto byte = static_cast<unsigned char>(character);
+        if (std::string_view("<>&\"'").find(character) != std::string_view::npos) {
+            safe += fmt::format("&#{};", byte);
+        } else {
+            safe += byte < ' ' && character != '\n' ? '?' : character;
+        }
+    }
+    return safe;
+}
+
+std::string svg_of_step(const RunView& view, bool is_light) {
+    constexpr float size = 17;
+    constexpr auto characters = static_cast<std::size_t>(exported_width / (size * mono_advance));
+    const Paints paints = theme_paints(is_light);
+    const std::vector<std::string> paragraphs = narration_of(view);
+    Scene words;
+    float y = border;
+    for (const std::string& paragraph : paragraphs) {
+        std::istringstream lines(analysis::wrapped(paragraph, characters, "", ""));
+        for (std::string line; std::getline(lines, line); y += size + 5)
+            words.texts.push_back({{border + 2, y + 10},
+                                   line,
+                                   Ink::text,
+                                   size,
+                                   &paragraph == paragraphs.data() ? Face::bold : Face::sans});
+    }
+    std::string body = drawn(words, paints);
+    if (view.step_count() > 0) {
+        Moment moment = view.moment();
+        moment.visible_bottom = view.picture.height + 8;
+        body += memory_at(view, moment, paints, y + 8);
+        y += moment.visible_bottom + sizes::header + 8;
+    }
+    return document(paragraphs.front(), memory_in_words(view), body, y + border, paints);
+}
+
+std::string picture_of_mistake(const analysis::Analysis& run) {
+    if (run.model.steps.empty() || run.findings.empty()) return {};
+    const RunView view({std::shared_ptr<void>(), &run});
+    if (view.picture.cards.empty()) return {};
+    Moment moment = view.moment();
+    moment.visible_bottom = std::min(view.picture.height + 8, tallest_excerpt);
+    const auto span = span_of_interest(run, view.picture, moment);
+    moment.visible_top = span ? std::max(span->second - moment.visible_bottom, 0.0F) : 0;
+    moment.visible_bottom += moment.visible_top;
+    const Paints paints = theme_paints(true);
+    return document(run.findings.front().message, analysis::text_picture(run, run.findings.front()),
+                    memory_at(view, moment, paints, border),
+                    moment.visible_bottom - moment.visible_top + sizes::header + 2 * border, paints);
+}
+
+}  // namespace structlab::viewer

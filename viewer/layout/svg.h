@@ -1,0 +1,27 @@
+// Scenes as SVG.
+#pragma once
+
+#include <functional>
+
+#include "viewer/layout/run_view.h"
+
+namespace structlab::viewer {
+
+// The width at which a picture is laid out where there is no window to follow.
+constexpr float exported_width = 860;
+
+// Gives the value of a `fill` or `stroke` attribute.
+using Paints = std::function<std::string(Ink)>;
+Paints theme_paints(bool is_light);
+
+// One string an element, in painting order.
+std::vector<std::string> svg_elements(const Scene& scene, const Paints& paints);
+// Safe in XML and HTML, as text or in a quoted attribute.
+std::string escaped(const std::string& text);
+
+// The current step, under the words that explain it, as a whole file.
+std::string svg_of_step(const RunView& view, bool is_light);
+// Memory at the first mistake, to go inside a light page. Empty if there is no mistake, or no memory to show.
+std::string picture_of_mistake(const analysis::Analysis& run);
+
+}  // namespace structlab::viewer

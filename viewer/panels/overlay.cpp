@@ -1,0 +1,108 @@
+// What covers the page for a moment: the help, and the prompt for a file.
+#include <algorithm>
+
+#include "viewer/panels/panels.h"
+
+namespace structlab::viewer {
+namespace {
+
+constexpr float line_height = 25;
+
+void draw_keys(Column& column) {
+    constexpr std::array<std::array<const char*, 2>, 17> keys{{
+        {"← →  Home  End", "step through the run"},
+        {"Space", "play or pause"},
+        {"K   N", "the key step; the next finding"},
+        {"[  ]", "the step of the line above or below"},
+        {"↑ ↓   Esc", "select a field; select nothing"},
+        {"G", "go where the selected pointer leads"},
+        {"U", "unfold std::vector and the like"},
+        {"Z", "give memory the whole window"},
+        {"PgUp  PgDn", "scroll memory, or the page"},
+        {"  with Shift", "the source (Shift ← → across)"},
+        {"  with Ctrl, Alt", "the story; the output"},
+        {"Tab", "the next source file"},
+        {"P B F C E   M", "the five tabs; the course"},
+        {"1 to 9   Enter", "predict; go on"},
+        {"H S R X N", "hint, solution, run, reset, skip"},
+        {"O   T", "open a file; the theme"},
+        {"Ctrl + − 0   Ctrl Q", "zoom; quit"},
+    }};
+    column.heading("KEYS");
+    for (const auto& [key, meaning] : keys) {
+        paint(Text{{column.left, column.y + line_height / 2}, key, Ink::text, body_size});
+        paint(Text{{column.left + 160, column.y + line_height / 2}, meaning, Ink::muted, body_size - 1, Face::sans});
+        column.y += line_height;
+    }
+}
+
+void draw_legend(Column& column) {
+    const auto add = [&](const Scene& sample, const char* meaning) {
+        paint(sample, {{column.left, column.y + 3}});
+        paint(Text{{column.left + 68, column.y + line_height / 2}, meaning, Ink::muted, body_size - 1, Face::sans});
+        column.y += line_height;
+    };
+    const auto arrow = [](Ink ink, Stroke stroke) { return Scene{.arrows = {{{{4, 10}, {54, 10}}, ink, stroke}}}; };
+    const Rect swatch{0, 0, 54, 19};
+    const auto boxed = [&](const Box& box) { return Scene{.boxes = {{swatch, Ink::card, Ink::none, 3}, box}}; };
+    column.heading("THE PICTURE");
+    add(arrow(Ink::host, Stroke::plain), "a pointer to host memory");
+    add(arrow(Ink::device, Stroke::plain), "a pointer to device memory");
+    add(arrow(Ink::both, Stroke::plain), "a pointer to memory that both sides reach");
+    add(arrow(Ink::device, Stroke::bold), "selected, or followed by the faulting thread");
+    add(arrow(Ink::alarm, Stroke::illegal), "a pointer that was used illegally");
+    add(arrow(Ink::muted, Stroke::dangling), "a pointer to something that is gone");
+    add({.texts = {{{27, 10}, "ø ? †", Ink::text, 18, Face::mono, Align::centre}}}, "null; never set; dangling");
+    add(arrow(Ink::caution, Stroke::copy), "a copy");
+    add(boxed({swatch, Ink::changed_wash, Ink::none, 3}), "changed in this step");
+    add(boxed({{9, 15, 26, 17}, Ink::device}), "within the span that the kernel read or wrote");
+    add(boxed({swatch, Ink::faint, Ink::none, 0, Pattern::dotted}), "padding");
+    add(boxed({swatch, Ink::rule, Ink::none, 0, Pattern::hatched}), "never written");
+    add(boxed({swatch, Ink::caution_wash, Ink::none, 0, Pattern::crossed}), "a short copy did not reach this");
+    add(boxed({swatch, Ink::alarm_wash, Ink::alarm, 3, Pattern::hatched, true}), "outside the allocation");
+    add({.boxes = {{swatch, Ink::none, Ink::rule, 3}}}, "freed");
+    add(boxed({swatch, Ink::none, Ink::caution, 3, Pattern::solid, true}), "leaked");
+}
+
+void draw_help(const Rect& rect) {
+    Scroller scroller("help", rect, ImGuiMod_None);
+    Column keys{scroller.origin.x + 28, rect.centre().x, scroller.origin.y + 8};
+    Column legend{rect.centre().x + 30, rect.right, keys.y};
+    draw_keys(keys);
+    draw_legend(legend);
+    scroller.height = keys.y - scroller.origin.y;
+}
+
+void draw_prompt(State& state, const Rect& rect) {
+    Column column{rect.left + 28, rect.right - 28, rect.top + 20};
+    column.paragraph("Open a .cu file or a saved trace", Ink::text, heading_size, Face::bold);
+    column.paragraph("Type or paste its path, and press Enter. You can also drop a file on the window.", Ink::muted);
+    ImGui::SetCursorScreenPos({column.left, column.y + 4});
+    ImGui::SetNextItemWidth(column.right - column.left);
+    if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {10, 8});
+    const bool is_entered = ImGui::InputText("##path", state.typed_path.data(), state.typed_path.size(),
+                                             ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::PopStyleVar();
+    if (!is_entered || state.typed_path[0] == '\0') return;
+    std::string path = state.typed_path.data();
+    if (const char* home = std::getenv("HOME"); home != nullptr && path.starts_with("~/")) path.replace(0, 1, home);
+    state.open_file(path);
+    state.overlay = Overlay::none;
+}
+
+}  // namespace
+
+void draw_overlay(State& state, const Rect& rect) {
+    const bool is_help = state.overlay == Overlay::help;
+    const Rect panel = rect.inset(std::max((rect.width() - 900) / 2, 8.0F),
+                                  std::max((rect.height() - (is_help ? 530.0F : 180.0F)) / 2, 8.0F));
+    paint(Box{panel, Ink::panel, Ink::rule, 8});
+    is_help ? draw_help({panel.left, panel.top + 4, panel.right, panel.bottom - 48}) : draw_prompt(state, panel);
+    if (button({panel.right - 118, panel.bottom - 44, panel.right - 28, panel.bottom - 14}, "Close", false,
+               ImGuiKey_Escape) ||
+        is_pressed(ImGuiKey_F1))
+        state.overlay = Overlay::none;
+}
+
+}  // namespace structlab::viewer

@@ -1,0 +1,39 @@
+#include "viewer/runs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "toolchain/installation.h"
+
+namespace structlab::viewer {
+
+RunView run_lesson(const course::Lesson& lesson, bool fixed, bool real_gpu) {
+    toolchain::Request request = lesson.request(fixed);
+    request.real_gpu = real_gpu;
+    RunView view(std::make_shared<analysis::Analysis>(toolchain::record(request)));
+    view.captions = lesson.captions_for(*view.run, fixed);
+    return view;
+}
+
+RunView run_file(const toolchain::Request& request) {
+    // A .c or .cpp file goes to the compiler too, whose refusal says what its name must be.
+    const bool is_source = extension_of(request.file).starts_with(".c");
+    return RunView(
+        std::make_shared<analysis::Analysis>(is_source ? toolchain::record(request) : trace::load(request.file)));
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+    std::string extension = path.extension();
+    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    return extension;
+}
+
+std::size_t checked_step(const RunView& view, std::size_t step) {
+    if (step > 0 && step >= view.step_count())
+        throw toolchain::Error(
+            fmt::format("there is no step {}: this run has {}, counted from 0", step, view.step_count()));
+    return step;
+}
+
+}  // namespace structlab::viewer

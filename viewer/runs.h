@@ -1,0 +1,18 @@
+// Makes the runs that the viewer shows. These compile, so the window calls them on other threads.
+#pragma once
+
+#include "course/course.h"
+#include "viewer/layout/run_view.h"
+
+namespace structlab::viewer {
+
+RunView run_lesson(const course::Lesson& lesson, bool fixed, bool real_gpu);
+// A program or a saved trace.
+RunView run_file(const toolchain::Request& request);
+
+// In lower case.
+std::string extension_of(const std::filesystem::path& path);
+// Throws toolchain::Error if the run has no such step.
+std::size_t checked_step(const RunView& view, std::size_t step);
+
+}  // namespace structlab::viewer
