@@ -13,6 +13,7 @@
 #include "grading/platforms.h"
 #include "grading/text.h"
 #include "toolchain/installation.h"
+#include "viewer/layout/svg.h"
 
 namespace structlab::cli {
 namespace {
@@ -138,7 +139,7 @@ int export_package(const ClassArguments& arguments) {
 }
 
 int work(const ClassArguments& arguments) {
-    grading::run_worker(arguments.worker_arguments, [](const analysis::Analysis&) { return std::string(); });
+    grading::run_worker(arguments.worker_arguments, viewer::picture_of_mistake);
     return 0;
 }
 

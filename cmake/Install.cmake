@@ -5,7 +5,7 @@ install(TARGETS structlab_virtual DESTINATION lib/structlab/virtual)
 install(TARGETS structlab_gpu DESTINATION lib/structlab/gpu)
 install(DIRECTORY lessons exercises solutions docs DESTINATION share/structlab PATTERN CMakeLists.txt EXCLUDE)
 install(FILES README.md environment.yml DESTINATION share/structlab)
-install(DIRECTORY packaging/platforms DESTINATION share/structlab/packaging)
+install(DIRECTORY packaging/platforms DESTINATION share/structlab/packaging USE_SOURCE_PERMISSIONS)
 # What an instructor's own criteria may include.
 install(DIRECTORY engine/analysis engine/judge engine/trace DESTINATION include/structlab FILES_MATCHING PATTERN "*.h")
 

@@ -178,6 +178,15 @@ TEST_CASE("An archive that escapes or expands without bound is refused by name, 
     CHECK_THAT(concerns_of(roster.concerns), ContainsSubstring("refused f/.././shallow-copy.cu"));
 }
 
+TEST_CASE("Odd names neither hide a student nor merge two", "[grading]") {
+    const ScratchFolder scratch;
+    for (const char* name : {". Generated_7_assignsubmission_file", "name\x81", "name\x94", ".git"})
+        fs::create_directories(scratch.path() / "class" / name);
+    const Roster roster = read_class(scratch.path() / "class", the_course(), Store(scratch.path() / "out/store"));
+    REQUIRE(roster.students.size() == 3);
+    CHECK((roster.students[0].id == "7" && roster.students[1].id != roster.students[2].id));
+}
+
 TEST_CASE("A link in a student's folder is not followed", "[grading]") {
     const ScratchFolder scratch;
     fs::create_directories(scratch.path() / "class/a");

@@ -144,7 +144,7 @@ TEST_CASE("A class gets the expected grades from all three kinds of input, also 
     check_grades(students, out, [&](std::size_t index) { return students[index].name; });
 
     const std::string page = read_file(out / "feedback/Starter.html");
-    CHECK_THAT(page, ContainsSubstring("<figure>") && ContainsSubstring("structlab view shallow-copy") &&
+    CHECK_THAT(page, ContainsSubstring("<figure><svg") && ContainsSubstring("structlab view shallow-copy") &&
                          !ContainsSubstring("Leaks"));
     CHECK_THAT(read_file(out / "report.html"),
                ContainsSubstring("Host pointer in kernel") && ContainsSubstring("&lt;b&gt;Misnamed &amp;"));

@@ -1,5 +1,6 @@
 // An instructor's own exercise, handouts, platform packages and the installation.
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 
@@ -180,6 +181,8 @@ TEST_CASE("An installation works when moved, uses its own course, and is not wri
                                           ContainsSubstring("absent   display"));
     grading::copy_writable(root() / "solutions/shallow-copy/shallow-copy.cu", here / "class/generated/a.cu");
     CHECK_THAT(installed({"grade", here / "class", "--out", here / "out"}), ContainsSubstring("1 passed"));
+    installed({"export", "prairielearn", "--exercises", "shallow-copy", "--out", here / "package"});
+    CHECK(access((here / "package/question/tests/run").c_str(), X_OK) == 0);
     CHECK(listing() == before);
 
     const toolchain::Finished ill = structlab({"doctor"}, {{"STRUCTLAB_NVCC", "/no/nvcc"}});

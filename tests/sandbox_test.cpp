@@ -2,7 +2,11 @@
 #include "toolchain/sandbox.h"
 
 #include <arpa/inet.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sched.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -132,6 +136,47 @@ TEST_CASE("A confined compiler reads nothing outside, and is stopped at its limi
     // The file includes itself 2^24 times.
     const trace::Trace slow = compile("#if __INCLUDE_LEVEL__ < 24\n#include \"a.cu\"\n#include \"a.cu\"\n#endif", 1);
     CHECK(slow.build == trace::BuildStatus::limit);
+}
+
+TEST_CASE("The processes that a compiler starts share its confinement and its limits", "[sandbox]") {
+    const Sandbox sandbox = each_sandbox();
+    INFO(name_of(sandbox));
+    const ScratchFolder inside;
+    const ScratchFolder outside;
+    const auto run = [&](const std::string& script) {
+        return toolchain::run_command({.arguments = {"/bin/sh", "-c", script, outside.path()},
+                                       .folder = inside.path(),
+                                       .confinement = toolchain::Confinement{.sandbox = sandbox,
+                                                                             .writable = {inside.path()},
+                                                                             .is_compiler = true,
+                                                                             .waiting_seconds = 1,
+                                                                             .memory_mebibytes = 64}});
+    };
+    run(R"(echo a | tee kept "$0/escaped")");
+    CHECK((fs::exists(inside.path() / "kept") && fs::is_empty(outside.path())));
+    CHECK(run("sleep 30 | cat").ran_out_of_time);
+    CHECK(run("yes | head -c 80000000 | tail -c 80000000 | sleep 30").ran_out_of_memory);
+}
+
+TEST_CASE("With neither sandbox, grade refuses unless told otherwise", "[sandbox]") {
+    const ScratchFolder scratch;
+    fs::create_directories(scratch.path() / "class/generated");
+    fs::copy_file(root() / "solutions/shallow-copy/shallow-copy.cu", scratch.path() / "class/generated/a.cu");
+    // The filter binds only this thread and what it starts, to which the kernel then seems to have no Landlock.
+    const auto grade = [&](const char* sandbox) {
+        std::array<sock_filter, 4> steps{
+            {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_landlock_create_ruleset, 0, 1),
+             BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | ENOSYS), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)}};
+        const sock_fprog filter{steps.size(), steps.data()};
+        prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+        return structlab({"grade", scratch.path() / "class", "--out", scratch.path() / "out", "--sandbox", sandbox},
+                         {{"STRUCTLAB_BUBBLEWRAP", "/no/bwrap"}});
+    };
+    const toolchain::Finished refused = std::async(std::launch::async, grade, "auto").get();
+    CHECK((refused.exit_code == 2 && !fs::exists(scratch.path() / "out/grades.csv")));
+    CHECK_THAT(refused.errors, ContainsSubstring("no sandbox works here") && ContainsSubstring("Landlock"));
+    CHECK_THAT(std::async(std::launch::async, grade, "none").get().output, ContainsSubstring("1 passed"));
 }
 
 TEST_CASE("Waiting for a processor counts against no limit", "[sandbox]") {

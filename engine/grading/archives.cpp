@@ -2,6 +2,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +13,7 @@
 #include <memory>
 #include <set>
 
+#include "grading/names.h"
 #include "grading/text.h"
 #include "toolchain/files.h"
 
@@ -45,6 +47,15 @@ la_ssize_t checked(const Archive& handle, la_ssize_t status, la_ssize_t worst = 
     throw Refusal(words != nullptr ? one_line(words) : "it is damaged");
 }
 
+// Two names in an old encoding must not become one, or one student could get another's grade.
+std::string path_text(const std::string& name) {
+    if (one_line(name) == name) return name;
+    std::string text;
+    for (const unsigned char byte : name)
+        text += byte < ' ' || byte > '~' ? fmt::format("%{:02X}", byte) : std::string(1, static_cast<char>(byte));
+    return text;
+}
+
 std::string read_up_to(std::uint64_t limit, const std::function<std::size_t(char*, std::size_t)>& read_some) {
     std::string bytes;
     std::array<char, block_bytes> block;
@@ -72,7 +83,7 @@ void visit_archive(const std::function<int(archive*)>& open, const Visitor& visi
     archive_entry* header = nullptr;
     while (checked(reader, archive_read_next_header(reader.get(), &header), ARCHIVE_WARN) != ARCHIVE_EOF) {
         const char* name = archive_entry_pathname(header);
-        std::string path = one_line(name != nullptr ? name : "(a name that cannot be read)");
+        std::string path = path_text(name != nullptr ? name : "(a name that cannot be read)");
         std::ranges::replace(path, '\\', '/');
         const bool is_folder = archive_entry_filetype(header) == AE_IFDIR;
         if (is_folder && !path.ends_with('/')) path += '/';
@@ -87,9 +98,9 @@ void visit_below(const fs::path& folder, const std::string& prefix, const fs::pa
     if (error && prefix.empty()) throw Refusal(error.message());
     if (error) visit({prefix + "*", 0, true, [&](std::uint64_t) -> std::string { throw Refusal(error.message()); }});
     for (const fs::directory_entry& entry : entries) {
-        const std::string path = prefix + one_line(entry.path().filename().string());
+        const std::string path = prefix + path_text(entry.path().filename().string());
         if (entry.is_directory(error) && (prefix.empty() || !entry.is_symlink(error))) {
-            if (fs::equivalent(entry, left_out, error) || entry.path().filename().string().starts_with('.')) continue;
+            if (fs::equivalent(entry, left_out, error) || is_clutter(path)) continue;
             visit({path + "/", 0, false, {}});
             visit_below(entry, path + "/", left_out, visit);
             continue;

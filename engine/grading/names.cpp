@@ -65,6 +65,8 @@ std::optional<Owner> owner_of(const std::string& path) {
 bool is_clutter(const std::string& path) {
     constexpr std::array<std::string_view, 4> names{"__macosx", "progress.json", "thumbs.db", "desktop.ini"};
     return std::ranges::any_of(std::filesystem::path(lower_case(path)), [&](const std::string& part) {
+        // A person with one name may be enrolled as ". Name".
+        if (moodle_owner(part) && !part.starts_with("._")) return false;
         return (part.starts_with('.') && part != "." && part != "..") || std::ranges::count(names, part) > 0;
     });
 }

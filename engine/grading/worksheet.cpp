@@ -35,7 +35,7 @@ std::optional<double> number_in(const std::string& cell) {
     std::string text = trimmed(cell);
     std::ranges::replace(text, ',', '.');
     double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, std::chars_format::fixed);
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? std::optional(value)
                                                                                             : std::nullopt;
 }
@@ -132,10 +132,14 @@ void Worksheet::find_grades(const std::string& grade_column) {
             fmt::join(header_, " | "))));
     }
     const std::size_t maximum = headed("maximum grade") < header_.size() ? headed("maximum grade") : grade_ + 1;
-    if (!is_maximum(maximum))
-        throw Error("the column after " + one_line(header_[grade_]) +
-                    " is not one maximum grade for all. The assignment must be graded in points, not on a scale");
-    maximum_ = *number_in(rows_[0][maximum]);
+    if (maximum == header_.size()) throw Error("it has no column for the maximum grade");
+    maximum_ = number_in(rows_[0][maximum]).value_or(0);
+    for (const Row& row : rows_) {
+        if (maximum_ > 0 && number_in(row[maximum]) == maximum_) continue;
+        throw Error(one_line(fmt::format(
+            "{} has '{}' under {}. The maximum grade must be one number for all, so grade in points, not on a scale",
+            row[identifier_], row[maximum], header_[maximum])));
+    }
 }
 
 std::string Worksheet::filled(Gradebook& book) const {
