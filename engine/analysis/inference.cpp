@@ -75,7 +75,11 @@ private:
     bool choose_type(Object& object) {
         const auto rank = [&](const Holding* holding) {
             const trace::Type& type = pointee(*holding);
-            return std::tuple(type.size != 0, type.size > 1, holding->value == object.birth->address,
+            // An element type must lay its elements where the pointer says that one is.
+            const std::uint64_t offset = holding->value - object.birth->address;
+            const bool is_in_step = type.size != 0 && (offset % type.size == 0 ||
+                                                       (object.birth->origin == "new[]" && offset == array_cookie));
+            return std::tuple(type.size != 0, is_in_step, type.size > 1, holding->value == object.birth->address,
                               type.has_fields() && type.declared,
                               type.has_fields() && type.size <= object.size() ? type.size : 0, !type.on_device,
                               never - holding->from);
@@ -121,7 +125,16 @@ private:
         const auto found = std::ranges::find_if(object.holders, [&](const Holding* holding) {
             return standing(holding) == best_standing && span(holding) >= longest / 2;
         });
-        return found != object.holders.end() ? *found : nullptr;
+        if (found == object.holders.end()) return nullptr;
+        // The student knows a given file's device data by the struct that it was handed over in, not by its staging.
+        const Object& holder = *(*found)->place.object;
+        if (!object.is_device_only() || !holder.is_host_only() || !holder.birth->at ||
+            !model_.trace.sources[holder.birth->at.file].is_given)
+            return *found;
+        const auto member = std::ranges::find_if(object.holders, [&](const Holding* holding) {
+            return standing(holding) == best_standing && holding->place.object->storage() == Storage::device_global;
+        });
+        return member != object.holders.end() ? *member : *found;
     }
 
     void name(Object& object, const Holding* holder) const {

@@ -37,7 +37,7 @@ public:
         if (!picture.empty()) text_ += "\n" + plain(picture) + "\n";
         for (const Beat& beat : finding.consequences)
             paragraph("  then: ", fmt::format("{}: {}.", place(beat.at), beat.text));
-        paragraph("  on a real GPU: ", finding.on_hardware);
+        paragraph("  hardware: ", finding.on_hardware);
         paragraph("  fix: ", finding.fix);
         if (style_.has_lesson && style_.has_lesson(finding.lesson))
             paragraph("  lesson: ", "structlab view " + finding.lesson);

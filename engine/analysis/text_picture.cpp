@@ -10,6 +10,7 @@ namespace structlab::analysis {
 namespace {
 
 constexpr std::size_t most_objects = 4;
+constexpr std::size_t value_column = 20;
 
 std::string cells_in_words(const Model& model, const Object& object, const Row& row, Time time) {
     const std::uint64_t stride = std::max<std::uint64_t>(model.type(row.type).size, 1);
@@ -22,6 +23,21 @@ std::string cells_in_words(const Model& model, const Object& object, const Row& 
         next = index + 1;
     }
     return text.substr(0, text.size() - std::min<std::size_t>(text.size(), 2));
+}
+
+std::string target_in_words(const Model& model, const Object& holder, const Row& row, Place target) {
+    const trace::Type& type = model.type(row.type);
+    const bool is_whole = target.offset == 0 && target.object != &holder;
+    const std::uint64_t size = type.is_address() ? model.type(type.target).size : 0;
+    return path_of(model, target, is_whole ? target.object->size() : size).text;
+}
+
+// The object that a place's bytes were copied from, if any.
+const Object* original_of(const Model& model, Place place, Time time) {
+    const Write* write = model.last_write(place, time);
+    if (write == nullptr || (*write)->source == 0) return nullptr;
+    const Object* original = model.object_at((*write)->source, write->time);
+    return original != nullptr && original->is_alive(write->time) ? original : nullptr;
 }
 
 }  // namespace
@@ -40,14 +56,12 @@ std::string text_card(const Model& model, const Object& object, const Focus& foc
     for (const Row& row : rows_of(model, object, options)) {
         const Shown shown = show_row(model, object, row, time);
         std::string value = row.kind == Row::Kind::cells ? cells_in_words(model, object, row, time) : shown.text;
-        if (shown.target && shown.target.object != &object)
-            value +=
-                " ──▶ " + path_of(model, shown.target, shown.target.offset == 0 ? shown.target.object->size() : 0).text;
+        if (shown.target) value += " ──▶ " + target_in_words(model, object, row, shown.target);
         const bool is_here = marked.offset - row.offset < row.size || (row.kind == Row::Kind::cells && row.depth == 0);
         if (marked.object == &object && is_here && row.kind != Row::Kind::heading && !focus.label.empty())
             value += "   ✗ " + focus.label;
         const std::string label = std::string(2 * std::size_t{row.depth}, ' ') + row.label;
-        text += row.label.empty() ? fmt::format("            │ {}{}\n", label, value)
+        text += row.label.empty() ? fmt::format("            │ {:{}}{}\n", "", row.depth > 0 ? value_column : 0, value)
                                   : fmt::format("            │ +{:<4}{:<14} {}\n", row.offset, label, value);
     }
     return text;
@@ -64,13 +78,13 @@ std::string text_picture(const Analysis& analysis, const Finding& finding) {
     };
     const Time time = model.steps[finding.step].end;
     if (const Place pointer = finding.focus.pointer) {
-        const Write* write = model.last_write(pointer, time);
-        const Object* original =
-            write != nullptr && (*write)->source != 0 ? model.object_at((*write)->source, write->time) : nullptr;
-        if (original != nullptr && original->is_alive(write->time)) add(original);
+        add(original_of(model, pointer, time));
         add(pointer.object);
+    } else if (finding.code == "type-mismatch" && finding.focus.target) {
+        add(original_of(model, finding.focus.target, time));
     }
     add(finding.focus.target.object);
+    if (finding.focus.target) add(finding.focus.target.object->stands_for);
     std::string text;
     for (const Object* object : objects) text += text_card(model, *object, finding.focus, time);
     return text;

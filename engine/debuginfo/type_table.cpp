@@ -118,6 +118,8 @@ void TypeTable::add_fields(const Unit& unit, Dwarf_Die entry, trace::TypeId id) 
             } else if (field.name.starts_with("_vptr") || field.name.starts_with("__vptr")) {
                 field.kind = trace::FieldKind::vtable;
                 field.name = "vtable pointer";
+            } else if (field.name.empty() && types_[id].name == "(lambda)" && types_[field.type].is_address()) {
+                field.name = "this";
             }
             place_bit_field(child, types_[field.type].size, field);
             if (field.offset <= types_[id].size) types_[id].fields.push_back(std::move(field));

@@ -31,14 +31,54 @@ std::map<std::uint32_t, bool> first_writers(const trace::Trace& trace) {
     return by_kernel;
 }
 
+std::string in_sentence(const Trial& trial, trace::Line at) { return "l" + where(trial, at).substr(1); }
+
+void require_all_results(const Trial& trial) {
+    const auto& end = trial.run->model.end;
+    const std::size_t count = trial.results.size();
+    const std::size_t wanted = trial.problem.expected.size();
+    if (end->kind != trace::EndKind::exited)
+        fail(trial, fmt::format("With size {}, the program crashed at {}.", trial.size, in_sentence(trial, end->at)));
+    if (count < wanted && trial.run->trace.exit_code != 0)
+        fail(trial, fmt::format("With size {}, the program gave up with status {} before it had its results.",
+                                trial.size, trial.run->trace.exit_code));
+    // The judge stops reading at the first result too many.
+    if (count != wanted)
+        fail(trial, fmt::format("With size {}, the number of results is {}, and should be {}.", trial.size,
+                                count < wanted ? std::to_string(count) : "too large", wanted));
+}
+
+std::string why_not_freed(const Trial& trial, const analysis::Object& object) {
+    const analysis::Model& model = trial.run->model;
+    const auto is_free = [](const auto& call) { return call->name.starts_with("cudaFree") && call->failed(); };
+    const auto refused = std::ranges::find_if(model.calls, [&](const auto& call) {
+        return is_free(call) && !call->inherited && call->target == object.birth->address;
+    });
+    if (refused != model.calls.end())
+        return fmt::format("{}: {} could not release the memory for {}.", where(trial, model.steps[refused->step]->at),
+                           (*refused)->name, object.handle);
+    const auto fault =
+        std::ranges::find_if(model.faults, [](const auto& each) { return each->fatal && !each->by_host; });
+    const bool was_tried =
+        std::ranges::any_of(model.calls, [&](const auto& call) { return is_free(call) && call->inherited; });
+    if (fault != model.faults.end() && was_tried)
+        return fmt::format("The frees failed with {}, because a kernel had stopped at {}. Mend that first.",
+                           (*fault)->status, in_sentence(trial, (*fault)->at));
+    if (model.end->kind != trace::EndKind::exited)
+        return fmt::format("The program crashed at {}, with memory still allocated. Mend that first.",
+                           in_sentence(trial, model.end->at));
+    if (fault != model.faults.end())
+        return fmt::format("A kernel stopped at {}, and nothing can be freed after that. Mend that first.",
+                           in_sentence(trial, (*fault)->at));
+    return fmt::format("{}: the memory for {} was not freed.", where(trial, object.birth->at), object.handle);
+}
+
 }  // namespace
 
 void require_right_results() {
     for (const Trial& trial : trials()) {
         const std::vector<double>& expected = trial.problem.expected;
-        if (trial.run->model.end->kind != trace::EndKind::exited || trial.results.size() != expected.size()) {
-            fail(trial, fmt::format("With size {}, the program stopped before it gave its results.", trial.size));
-        }
+        require_all_results(trial);
         for (std::size_t index = 0; index < expected.size(); ++index) {
             if (std::abs(trial.results[index] - expected[index]) <= tolerance * std::abs(expected[index])) continue;
             fail(trial, fmt::format("With size {}, result {} is {}, and should be {}.", trial.size, index,
@@ -65,13 +105,15 @@ void require_kernel_did_the_work() {
         }
     }
     // A few results equal something that the host happened to store, such as a size.
-    if (from_kernel * 5 < total * 4) fail(trials().front(), "The right results did not come from a kernel.");
+    if (from_kernel * 5 < total * 4) fail(trials().front(), "No kernel computed the expected results.");
 }
 
-void require_no_findings() {
+void require_no_findings(std::optional<int> size_with_refused_launch) {
     for (const Trial& trial : trials()) {
         for (const analysis::Finding& finding : trial.run->findings) {
-            if (finding.severity == analysis::Severity::note || is_leak(finding)) continue;
+            const bool is_provoked = trial.size == size_with_refused_launch &&
+                                     (finding.code == "launch-refused" || finding.code == "unwritten-data");
+            if (finding.severity == analysis::Severity::note || is_leak(finding) || is_provoked) continue;
             fail(trial, fmt::format("With size {}: {}: {}.", trial.size, where(trial, finding.cause), finding.message));
         }
     }
@@ -81,8 +123,7 @@ void require_no_leaks() {
     for (const Trial& trial : trials()) {
         for (const analysis::Object& object : trial.run->model.objects) {
             if (object.is_variable() || object.is_host_only() || object.death.event != nullptr) continue;
-            fail(trial,
-                 fmt::format("{}: the memory for {} was not freed.", where(trial, object.birth->at), object.handle));
+            fail(trial, why_not_freed(trial, object));
         }
     }
 }
@@ -98,6 +139,13 @@ void require_no_memory_that_both_reach() {
                      where(trial, object.birth->at)));
         }
     }
+}
+
+bool is_pinned(const analysis::Model& model, const analysis::Object& object) {
+    return object.storage() == trace::Storage::pinned || std::ranges::any_of(model.calls, [&](const auto& call) {
+               return call->name == "cudaHostRegister" && !call->failed() &&
+                      model.object_at(call->target, call.time) == &object;
+           });
 }
 
 void require_kernel_reads(trace::Storage storage, const std::string& message) {

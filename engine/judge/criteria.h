@@ -5,6 +5,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -57,9 +58,13 @@ const std::vector<Trial>& trials();
 void require_right_results();
 // The results must first appear in memory that a kernel wrote.
 void require_kernel_did_the_work();
-void require_no_findings();
+// Leaks are left to require_no_leaks. In the trial of the size given, the driver provokes a refused launch on purpose.
+void require_no_findings(std::optional<int> size_with_refused_launch = std::nullopt);
 void require_no_leaks();
 void require_no_memory_that_both_reach();
 void require_kernel_reads(trace::Storage storage, const std::string& message);
+
+// Allocated as pinned memory, or registered at some time.
+bool is_pinned(const analysis::Model& model, const analysis::Object& object);
 
 }  // namespace structlab::judge

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 namespace structlab::recorder {
 namespace {
@@ -71,6 +72,12 @@ void note_watched(Session& current, Tracked& object, std::uint64_t address, std:
         current.recorder.announce(object), true, is_write, low, std::min(low + size, object.live_size),
         current.statements.line(),         {}};
     if (touch.object == 0) return;
+    // Other touches are held back, because they may turn out to be polling.
+    if (is_shadow) {
+        static auto& reported = *new std::set<std::tuple<trace::ObjectId, trace::Line, bool>>;
+        if (reported.emplace(touch.object, touch.at, is_write).second) current.recorder.emit_always(touch);
+        return;
+    }
     const auto same = std::ranges::find_if(current.host_touches, [&](const trace::Touch& other) {
         return other.object == touch.object && other.is_write == is_write && other.at == touch.at;
     });

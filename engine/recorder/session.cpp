@@ -148,7 +148,9 @@ void Session::record_fault(trace::Fault fault) {
 }
 
 void Session::flush_host_touches() {
+    trace::Step step;
     for (trace::Touch& touch : host_touches) {
+        if (std::exchange(step.at, touch.at) != touch.at) recorder.open(step);
         if (device != nullptr) touch.pending = device->pending_work();
         recorder.emit_always(touch);
     }

@@ -109,11 +109,12 @@ Region* check_side(Context& gpu, const Copy& copy, const Side& side, bool must_b
     require(side.address != 0, cudaErrorInvalidValue, "a pointer is null");
     Region* region = gpu.machine.memory.find(Address{side.address});
     if (region == nullptr) {
-        require(!must_be_known && !device::ranges::all.holds(side.address), cudaErrorInvalidValue,
-                "a pointer that must lead to device memory does not");
+        require(!device::ranges::all.holds(side.address), cudaErrorInvalidValue,
+                "a device address is outside every live allocation");
+        require(!must_be_known, cudaErrorInvalidValue, "a host address was given where device memory is needed");
         return nullptr;
     }
-    require(region->kind != RegionKind::heap, cudaErrorInvalidValue, "the memory is from a kernel's malloc");
+    require(region->kind != RegionKind::heap, cudaErrorInvalidValue, "the memory is from a kernel's malloc or new");
     require(region->holds(Address{side.address}, copy.span(side)), cudaErrorInvalidValue,
             "the range runs past the end of its allocation");
     return region;

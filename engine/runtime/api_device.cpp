@@ -115,6 +115,8 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
         [&](ApiCall& call, Context& gpu) {
             default_limit(limit);
             gpu.wait_for_all(call);
+            require(limit != cudaLimitMallocHeapSize || !gpu.heap_was_used, cudaErrorInvalidValue,
+                    "the heap's size is fixed once a kernel has allocated from it");
             gpu.limits[limit] = value;
             if (limit == cudaLimitMallocHeapSize) gpu.machine.heap.capacity = value;
             if (limit == cudaLimitPrintfFifoSize)
@@ -140,6 +142,7 @@ cudaError_t cudaDeviceReset() {
             gpu.events.clear();
             gpu.limits.clear();
             gpu.machine.heap = {};
+            gpu.heap_was_used = false;
             // A reset does not bring back a device that a kernel has crashed; only a new process does.
             if (gpu.sticky_error != cudaSuccess) gpu.sticky_error = cudaErrorDevicesUnavailable;
         },

@@ -82,6 +82,7 @@ struct Context final : recorder::Device {
     unsigned device_flags = cudaDeviceMapHost;
     cudaFuncCache cache_preference = cudaFuncCachePreferNone;
     cudaError_t sticky_error = cudaSuccess;
+    bool heap_was_used = false;
     bool is_exiting = false;
 };
 

@@ -18,7 +18,15 @@ trace::FaultKind recorded_kind(FaultKind kind) {
     return static_cast<trace::FaultKind>(kind);
 }
 
+// An H100 checks the alignment before the mapping. The value of a never-set pointer is our filler, and says nothing.
+bool is_misaligned_too(const device::Fault& fault) {
+    const std::uint64_t address = raw(fault.address);
+    return fault.kind == FaultKind::unmapped && fault.size != 0 && address % fault.size != 0 &&
+           address >> 56 != trace::unwritten_byte;
+}
+
 cudaError_t status_after(const device::Fault& fault) {
+    if (is_misaligned_too(fault)) return cudaErrorMisalignedAddress;
     switch (fault.kind) {
         case FaultKind::misaligned: return cudaErrorMisalignedAddress;
         case FaultKind::read_only: return cudaErrorInvalidAddressSpace;
@@ -158,6 +166,7 @@ void run_kernel(Context& gpu, const Kernel& kernel, const device::Launch& launch
     session.recorder.open(step);
     session.recorder.commit_step();
     const ReportWriter writer(gpu, *kernel.module->program, report);
+    gpu.heap_was_used |= !report.heap_changes.empty();
     writer.heap_births();
     writer.touches();
     for (const device::Fault& fault : report.faults) {

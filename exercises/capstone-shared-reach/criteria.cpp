@@ -24,13 +24,6 @@ Problem make_problem(Random& random, int size) {
     return problem;
 }
 
-bool is_pinned(const analysis::Model& model, const analysis::Object& object) {
-    return object.storage() == trace::Storage::pinned || std::ranges::any_of(model.calls, [&](const auto& call) {
-               return call->name == "cudaHostRegister" && !call->failed() &&
-                      model.object_at(call->target, call.time) == &object;
-           });
-}
-
 // Goes by where the Regatta's pointers led, so the parts may share an allocation.
 void require_right_kinds() {
     for (const Trial& trial : trials()) {

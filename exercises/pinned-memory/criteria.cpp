@@ -29,10 +29,7 @@ void require_pinned_buffers() {
         const analysis::Model& model = trial.run->model;
         std::uint64_t pinned_bytes = 0;
         for (const analysis::Object& object : model.objects) {
-            if (object.storage() == trace::Storage::pinned) pinned_bytes += object.size();
-        }
-        for (const auto& call : model.calls) {
-            if (call->name == "cudaHostRegister" && !call->failed()) pinned_bytes += call->size;
+            if (is_pinned(model, object)) pinned_bytes += object.size();
         }
         if (pinned_bytes < 2 * sizeof(int) * trial.size)
             fail(trial, "Both delays and depths should be in pinned memory.");

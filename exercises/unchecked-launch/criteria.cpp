@@ -20,20 +20,6 @@ Problem make_problem(Random& random, int size) {
     return problem;
 }
 
-// The oversized trial is meant to have a launch refused.
-void require_no_other_findings() {
-    for (const Trial& trial : trials()) {
-        for (const analysis::Finding& finding : trial.run->findings) {
-            const bool is_leak = finding.code == "leak" || finding.code == "never-freed";
-            const bool is_provoked =
-                trial.size == oversized && (finding.code == "launch-refused" || finding.code == "unwritten-data");
-            if (finding.severity == analysis::Severity::note || is_leak || is_provoked) continue;
-            fail(trial, "With size " + std::to_string(trial.size) + ": " + trial.run->source.label(finding.cause) +
-                            ": " + finding.message + ".");
-        }
-    }
-}
-
 void require_refusal_is_reported() {
     for (const Trial& trial : trials()) {
         if (trial.size == oversized && trial.results != trial.problem.expected)
@@ -48,7 +34,7 @@ const Trials plan("unchecked-launch", {3, 0, 1, 19, oversized}, make_problem);
 TEST_CASE("The results are right", "[unchecked-launch][3 points]") { require_right_results(); }
 TEST_CASE("A kernel computed them", "[unchecked-launch][1 point]") { require_kernel_did_the_work(); }
 TEST_CASE("A refused launch is reported", "[unchecked-launch][2 points]") { require_refusal_is_reported(); }
-TEST_CASE("The run has no mistakes", "[unchecked-launch][2 points]") { require_no_other_findings(); }
+TEST_CASE("The run has no mistakes", "[unchecked-launch][2 points]") { require_no_findings(oversized); }
 TEST_CASE("All device memory is freed", "[unchecked-launch][1 point]") { require_no_leaks(); }
 TEST_CASE("The data is copied, not shared", "[unchecked-launch][1 point]") { require_no_memory_that_both_reach(); }
 

@@ -47,6 +47,36 @@ bool blame_address_of_pointer(const Inquiry& inquiry, Finding& finding, const Co
     return true;
 }
 
+// An offset in bytes or in members was added to a typed pointer, which scaled it by the size of an element.
+bool blame_scaled_offset(const Inquiry& inquiry, Finding& finding, const CopySide& side, TypeId element_id) {
+    const Object& object = *side.place.object;
+    const trace::Type& element = inquiry.model.type(element_id);
+    const std::uint64_t offset = side.place.offset;
+    if (offset == 0 || element.size <= 1 || offset % element.size != 0 || side.size > object.size()) return false;
+    const std::uint64_t added = offset / element.size;
+    const bool has_sizeof = added % element.size == 0 && added < object.size() &&
+                            sizeof_operands(inquiry.source.statement(finding.symptom)).size() > 1;
+    const bool is_for_member = element.has_fields() && side.size < element.size && offset >= object.size();
+    if (!has_sizeof && !(is_for_member && added < object.size())) return false;
+    finding.lesson = "field-offset";
+    finding.fix = "Adding n to a pointer moves it n elements, not n bytes. Leave sizeof out of the offset.";
+    if (is_for_member) {
+        const auto meant = std::ranges::find_if(element.fields, [&](const trace::Field& field) {
+            return field.offset == added % element.size && inquiry.model.type(field.type).size == side.size;
+        });
+        finding.fix = fmt::format(
+            "Adding n to a {}* moves it n whole structs. Name the member, and let the compiler work out its address: "
+            "&{}{}{}.",
+            element.name, object.handle, inquiry.model.element_count(object) > 1 ? "[index]." : "->",
+            meant != element.fields.end() ? meant->name : "member");
+    }
+    inquiry.tell_allocation(finding, object);
+    inquiry.tell(finding, finding.symptom, finding.step,
+                 fmt::format("used {} + {}. Each step is one {} of {} bytes, so that is byte {}.", object.handle, added,
+                             element.name, element.size, offset));
+    return true;
+}
+
 void report_slip(Inquiry& inquiry, const Transfer& transfer, const CopySide& target, const SizeSlip& slip,
                  const std::string& message) {
     Finding& finding = inquiry.add(slip.code, transfer, inquiry.line_of(transfer.step));
@@ -61,6 +91,28 @@ void report_slip(Inquiry& inquiry, const Transfer& transfer, const CopySide& tar
 bool covers_the_rest_later(const Model& model, const Transfer& transfer, const CopySide& target) {
     const Write* later = model.last_write({target.place.object, target.place.offset + transfer->size}, never);
     return later != nullptr && later->time > transfer.time && (*later)->writer == trace::Writer::copy;
+}
+
+// A kernel wrote structs from the first to the last, and nothing but the first is ever looked at. Fetching the first of
+// an array of numbers is how a reduction ends, so those are left alone.
+bool fetches_one_of_many(const Model& model, const Transfer& transfer, const CopySide& target, const CopySide& source) {
+    if (!source.place || source.place.offset != 0 || target.place.offset != 0) return false;
+    const Object& results = *source.place.object;
+    const trace::Type& element = model.type(results.element);
+    if (results.storage() != Storage::device_global || !target.place.object->is_host_only() || !element.has_fields() ||
+        transfer->size != element.size || model.element_count(results) < 2 ||
+        target.place.object->size() != results.size() || model.detail_ends != never)
+        return false;
+    const auto is_of_results = [&](const auto& touch) { return touch->object == results.birth->id; };
+    const auto writes_last = [&](const auto& touch) {
+        return is_of_results(touch) && touch->is_write && touch->high > results.size() - element.size;
+    };
+    const auto is_later = [&](const auto& touch) { return is_of_results(touch) && touch.time > transfer.time; };
+    const auto is_other_fetch = [&](const Transfer& other) {
+        return other.time != transfer.time && other->source - results.birth->address < results.size();
+    };
+    return std::ranges::any_of(model.touches, writes_last) && std::ranges::none_of(model.touches, is_later) &&
+           std::ranges::none_of(model.transfers, is_other_fetch);
 }
 
 void check_size(Inquiry& inquiry, const Transfer& transfer, const CopySide& target, const CopySide& source) {
@@ -92,6 +144,19 @@ void check_size(Inquiry& inquiry, const Transfer& transfer, const CopySide& targ
             fmt::format("{} {} only {} of the {} bytes of {}", call, transfer->source != 0 ? "copied" : "filled",
                         transfer->size, target.place.object->size() - target.place.offset,
                         title_of(*target.place.object)));
+    }
+    if (is_short && fetches_one_of_many(model, transfer, target, source)) {
+        const std::string& type = model.type(element).name;
+        report_slip(
+            inquiry, transfer, target,
+            {"wrong-size", "one-for-many", inquiry.line_of(transfer.step), asked,
+             fmt::format("copied the {} of one {}, and nothing fetched the rest.", counted(transfer->size, "byte"),
+                         type),
+             fmt::format("Give the size as count * sizeof({}).", type)},
+            fmt::format("{} fetched only the first of the {} elements of {}, though a kernel wrote the last too", call,
+                        wanted, title_of(*source.place.object)));
+        inquiry.found.back().severity = Severity::warning;
+        return;
     }
     const Place next{target.place.object, target.place.offset + model.type(element).size};
     if (slip && slip->code == "sizeof-pointer" && transfer->size > model.type(element).size &&
@@ -164,26 +229,21 @@ void explain_copy_overrun(const Inquiry& inquiry, Finding& finding, const CopySi
     finding.subjects = {&object};
     if (other.place && other.is_target) finding.subjects.insert(other.place.object);
     finding.focus = {{}, {&object, object.size()}, "past the end"};
-    finding.message = fmt::format("{} would {} {} {}{}, which has {}", inquiry.call_name(finding.step),
+    finding.message = fmt::format("{} would {} {} {}{}, which has only {}", inquiry.call_name(finding.step),
                                   side.is_target ? "write" : "read", counted(side.size, "byte"),
                                   offset != 0      ? fmt::format("at byte {} of ", offset)
                                   : side.is_target ? "to "
                                                    : "from ",
-                                  title_of(object), object.size());
+                                  title_of(object), counted(object.size(), "byte"));
     finding.fix = "Make the size of the copy agree with both of its ends.";
     const TypeId element = element_at(model, {{&object, object.first}, 0, false});
     const auto slip = element != 0 ? find_size_slip(inquiry, asked, side.size, element,
                                                     elements_from(model, {{&object, 0}, 0, false}, element))
                                    : std::nullopt;
-    const std::uint64_t element_size = model.type(element).size;
-    if (blame_address_of_pointer(inquiry, finding, side)) {
-        inquiry.tell_allocation(finding, object);
-    } else if (offset != 0 && element_size > 1 && side.size <= object.size() &&
-               side.place.offset % (element_size * element_size) == 0 &&
-               side.place.offset / element_size < object.size() &&
-               sizeof_operands(inquiry.source.statement(finding.symptom)).size() > 1) {
-        finding.lesson = "field-offset";
-        finding.fix = "Adding n to a pointer moves it n elements, not n bytes. Leave sizeof out of the offset.";
+    if (blame_address_of_pointer(inquiry, finding, side)) return inquiry.tell_allocation(finding, object);
+    if (blame_scaled_offset(inquiry, finding, side, element)) return;
+    if (offset != 0 && side.place.offset >= object.size()) {  // no size would fit
+        finding.fix = "The copy starts outside the allocation. Check its offset, and how much was allocated.";
         inquiry.tell_allocation(finding, object);
     } else if (slip && !is_whole(other)) {
         blame(inquiry, finding, *slip);

@@ -1,4 +1,5 @@
 // The host follows a device address, or uses a device variable as if it were its own.
+#include "analysis/rules/copies.h"
 #include "analysis/rules/copy_back.h"
 #include "analysis/rules/unset_pointer.h"
 
@@ -24,6 +25,17 @@ void explain_allocation_into_device(const Inquiry& inquiry, Finding& finding, co
                              finding.path, fault->detail));
 }
 
+// The bytes of the host's own memcpy or memset that faulted. Which of them libc touches first is its own affair.
+std::optional<CopySide> range_in_transfer(const Model& model, const Timed<trace::Fault>& fault) {
+    if (model.transfers.empty()) return std::nullopt;
+    const auto& last = model.transfers.back();
+    const std::uint64_t start = fault->is_write ? last->target : last->source;
+    const Place place = model.place_at(start, fault.time);
+    const bool is_hosts = model.asking_step(last.step).call == nullptr && model.steps[last.step]->at == fault->at;
+    if (!is_hosts || !place || fault->address - start >= last->size) return std::nullopt;
+    return CopySide{place, last->size, fault->is_write};
+}
+
 void explain_device_access(const Inquiry& inquiry, Finding& finding, const Timed<trace::Fault>& fault) {
     const Model& model = inquiry.model;
     const Place target = model.place_at(fault->address, fault.time);
@@ -41,6 +53,14 @@ void explain_device_access(const Inquiry& inquiry, Finding& finding, const Timed
     if (target)
         finding.message =
             fmt::format("The host {} {}, which is in device memory", verb, finding.path = inquiry.name(target));
+    if (const auto range = range_in_transfer(model, fault)) {
+        finding.focus.target = range->place;
+        finding.path = path_of(model, range->place, range->size).text;
+        finding.message =
+            fmt::format("The host's own copy or fill {} {}, which is in device memory", verb, finding.path);
+        finding.fix =
+            "memcpy, memset and std::copy are host code, and follow the pointer. Use cudaMemcpy or cudaMemset.";
+    }
     if (pointer) {
         const History history = history_of(inquiry, pointer, fault.time);
         tell_history(inquiry, finding, history, "a device address");
@@ -61,14 +81,20 @@ void find_shadow_accesses(Inquiry& inquiry) {
             continue;
         Finding& finding = inquiry.add("device-variable-on-host", touch, touch->at);
         finding.lesson = "device-variable-on-host";
-        finding.path = inquiry.name({&shadow, touch->low});
+        finding.path = path_of(inquiry.model, {&shadow, touch->low}, touch->high - touch->low).text;
         finding.message = fmt::format("The host {} {}, but reached only its own stand-in for the device's variable",
                                       touch->is_write ? "wrote" : "read", finding.path);
-        finding.fix = touch->is_write ? fmt::format("Use cudaMemcpyToSymbol({}, &value, size).", shadow.handle)
-                                      : fmt::format("Use cudaMemcpyFromSymbol(&value, {}, size).", shadow.handle);
+        finding.fix = touch->is_write ? fmt::format(
+                                            "Set a host variable of the same type, and send it with "
+                                            "cudaMemcpyToSymbol({}, &value, sizeof value).",
+                                            shadow.handle)
+                                      : fmt::format(
+                                            "Fetch it into a host variable of the same type with "
+                                            "cudaMemcpyFromSymbol(&value, {}, sizeof value).",
+                                            shadow.handle);
         finding.on_hardware = "On a real GPU this gives no error, only wrong values.";
         finding.subjects = {&shadow, shadow.stands_for};
-        finding.focus.target = {&shadow, touch->low};
+        finding.focus = {{}, {&shadow, touch->low}, "only a stand-in"};
         inquiry.tell(
             finding, shadow.birth->at, 0,
             fmt::format("declared {} in device memory. The host has a stand-in with the same name.", shadow.handle));

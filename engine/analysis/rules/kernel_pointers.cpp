@@ -22,6 +22,9 @@ struct Case {
     [[nodiscard]] bool is_argument() const { return holder().storage() == Storage::argument; }
     [[nodiscard]] std::string target_words() const {
         if (target == nullptr) return "a host address";
+        const Place first = target->at(value_of(model, history.front()));
+        if (first.offset > target->first && first.offset < target->size())
+            return "the address of the host's " + pointee_name(model, history.front().place, first);
         return target->is_variable() ? "the address of the host's " + target->handle
                                      : "the address of a " + kind_of(model, *target);
     }
@@ -130,7 +133,13 @@ struct Case {
             finding.fix = "Only the struct itself is managed. Allocate what it points to with cudaMallocManaged too.";
         } else if (holder().storage() == Storage::constant) {
             finding.lesson = "constant-pointers";
-            finding.fix = "Keep the objects themselves in constant memory, or fill it with pointers from cudaMalloc.";
+            finding.fix =
+                path.field == nullptr
+                    ? "Keep the objects themselves in constant memory, or fill it with pointers from cudaMalloc."
+                    : fmt::format(
+                          "Copy {} to memory from cudaMalloc, put that address in a staging copy of the struct, and "
+                          "copy that to the symbol. Or make the member a fixed-size array.",
+                          size);
         } else if (path.field == nullptr) {
             finding.lesson = "pointer-to-pointer";
             finding.fix =
@@ -138,6 +147,9 @@ struct Case {
                 "simpler still.";
         } else if (model.type(model.type(path.type).target).name == model.type(holder().element).name) {
             finding.lesson = "linked-list";
+            finding.fix =
+                "A link between nodes holds a host address wherever the nodes are copied to. Link them by index, or "
+                "translate each link to its node's device address in a staging copy.";
         } else if (is_nested()) {
             finding.lesson = "nested-structs";
             finding.fix = fmt::format(
@@ -146,6 +158,9 @@ struct Case {
                 size);
         } else if (model.element_count(holder()) > 1) {
             finding.lesson = "array-of-structs";
+            finding.fix =
+                "Every element's pointer needs device memory of its own. Put those addresses in a staging array on the "
+                "host, and then copy that array.";
         }
     }
 
@@ -196,8 +211,12 @@ void explain_garbage(const Inquiry& inquiry, Finding& finding, Place pointer) {
     finding.cause = history.back().at;
     const auto leaf = leaf_at(inquiry.model, origin.place);
     const bool was_data = leaf && !inquiry.model.type(leaf->type).is_address();
-    tell_history(inquiry, finding, history, was_data ? "a number" : "that value");
-    if (!was_data) return;
+    tell_history(inquiry, finding, history, was_data ? "a number" : "a value that is no address");
+    if (!was_data) {
+        if (!origin.is(trace::Writer::copy) && origin.write != nullptr) finding.cause = origin.at;
+        finding.fix = "Check the arithmetic that made the pointer. Arithmetic on a null pointer does not give null.";
+        return;
+    }
     finding.lesson = "pointer-to-pointer";
     finding.fix =
         "The bytes there are data, not addresses. A two-dimensional array is one flat block: pass it as a flat "

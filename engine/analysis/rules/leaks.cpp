@@ -1,5 +1,5 @@
 // CUDA allocations that were never freed. One that the program could still reach at the end is only a note.
-#include "analysis/rules/rule.h"
+#include "analysis/rules/lifetime.h"
 
 namespace structlab::analysis {
 namespace {
@@ -70,7 +70,7 @@ void explain_loss(const Inquiry& inquiry, Finding& finding, const Object& object
         finding.lesson = "free-inside-out";
         finding.fix = "Free from the inside out: what a struct points to first, and the struct last.";
         inquiry.tell(finding, finding.cause, finding.step,
-                     fmt::format("freed {}, and with it {}, the only pointer to this.", title_of(holder), name));
+                     fmt::format("freed {}, and with it {}, the only pointer to that memory.", title_of(holder), name));
     }
 }
 
@@ -98,9 +98,7 @@ void find_leaks(Inquiry& inquiry) {
         finding.severity = Severity::note;
         finding.path = object.handle;
         finding.message = fmt::format("{} was never freed", title_of(object));
-        finding.fix =
-            object.storage() == Storage::pinned ? "Release it with cudaFreeHost." : "Release it with cudaFree.";
-        if (object.storage() == Storage::device_heap) finding.fix = "Release it with free or delete in a kernel.";
+        finding.fix = release_advice(inquiry, object);
         finding.subjects = {&object};
         finding.focus = {{}, {&object, 0}, is_lost ? "leaked" : "never freed"};
         inquiry.tell_allocation(finding, object);

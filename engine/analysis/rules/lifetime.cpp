@@ -19,6 +19,16 @@ std::string releaser_for(const Object& object) {
     }
 }
 
+// Device code's new calls malloc, so only the source tells them apart.
+bool is_kernels_new(const Inquiry& inquiry, const Object& object) {
+    return object.storage() == Storage::device_heap && has_word(inquiry.source.statement(object.birth->at), "new");
+}
+
+std::string allocator_of(const Inquiry& inquiry, const Object& object) {
+    if (object.storage() != Storage::device_heap) return object.birth->origin;
+    return is_kernels_new(inquiry, object) ? "a kernel's new" : "a kernel's malloc";
+}
+
 // A destructor released it while another object of the same class still pointed to it: the two were copies.
 bool blame_destructor(const Inquiry& inquiry, Finding& finding, const Object& object) {
     const Model& model = inquiry.model;
@@ -45,10 +55,11 @@ bool blame_destructor(const Inquiry& inquiry, Finding& finding, const Object& ob
     finding.cause = copied;
     finding.lesson = "destructor-by-value";
     finding.fix = fmt::format(
-        "Do not copy an owner. Delete {}'s copy constructor, and pass kernels a plain view: the pointer and the count.",
+        "Do not copy an owner. Delete the copy constructor of {}, and pass kernels a plain view: the pointer and the "
+        "count.",
         type);
     inquiry.tell(finding, copied, object.death.step,
-                 fmt::format("made a copy of the {}, which shares the same pointer.", type));
+                 fmt::format("copied the {} object, so two of them held the same pointer.", type));
     inquiry.tell(finding, step.at, object.death.step, "freed it when one of the two was destroyed.");
     return true;
 }
@@ -117,6 +128,11 @@ void find_mismatched_deletes(Inquiry& inquiry) {
 
 }  // namespace
 
+std::string release_advice(const Inquiry& inquiry, const Object& object) {
+    if (is_kernels_new(inquiry, object)) return "Release it in a kernel, with the delete or delete[] that matches.";
+    return fmt::format("Release it with {}.", releaser_for(object));
+}
+
 void explain_use_after_end(const Inquiry& inquiry, Finding& finding, const Object& object, Place pointer,
                            const std::string& user) {
     finding.code = "use-after-free";
@@ -152,6 +168,7 @@ void explain_bad_release(const Inquiry& inquiry, Finding& finding, std::uint64_t
     finding.subjects = {&object};
     if (!object.is_alive(finding.time) && !object.is_variable()) {
         finding.code = "double-free";
+        finding.focus.label = "freed already";
         finding.message = fmt::format("{} was freed a second time", finding.path);
         finding.fix = "Free each allocation once. Copies of a pointer all lead to the same one.";
         tell_end(inquiry, finding, object);
@@ -169,10 +186,9 @@ void explain_bad_release(const Inquiry& inquiry, Finding& finding, std::uint64_t
     } else if (right != releaser && !(right == "cudaFree" && releaser == "cudaFreeAsync")) {
         finding.code = "mismatched-free";
         finding.lesson = object.storage() == Storage::device_heap ? "device-heap" : "pinned-memory";
-        finding.message = fmt::format(
-            "{} came from {}, so {} cannot release it", finding.path,
-            object.storage() == Storage::device_heap ? "a kernel's malloc" : object.birth->origin, releaser);
-        finding.fix = fmt::format("Release it with {}.", right);
+        finding.message = fmt::format("{} came from {}, so {} cannot release it", finding.path,
+                                      allocator_of(inquiry, object), releaser);
+        finding.fix = release_advice(inquiry, object);
         if (!pointer) return;
         const History history = history_of(inquiry, pointer, finding.time);
         if (blame_copy_back(inquiry, finding, history)) {

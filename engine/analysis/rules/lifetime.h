@@ -5,6 +5,9 @@
 
 namespace structlab::analysis {
 
+// "Release it with cudaFreeHost."
+std::string release_advice(const Inquiry& inquiry, const Object& object);
+
 // Both fill in a finding whose symptom and step are set, up to the last beat of its story.
 void explain_use_after_end(const Inquiry& inquiry, Finding& finding, const Object& object, Place pointer,
                            const std::string& user);

@@ -17,6 +17,10 @@ struct Link {
 // Oldest first; the last link is the place asked about.
 using History = std::vector<Link>;
 History history_of(const Inquiry& inquiry, Place pointer, Time time);
+// What the link's write left in the pointer.
+std::uint64_t value_of(const Model& model, const Link& link);
+// The target as the pointer's type sees it: `stops[2]` for a Stop*, and `stops[2].minutes` for an int*.
+std::string pointee_name(const Model& model, Place pointer, Place target);
 
 // The pointer, in an argument or in memory, that a kernel's bad access went through.
 Place pointer_behind(const Inquiry& inquiry, const Timed<trace::Fault>& fault);
@@ -25,7 +29,8 @@ Place host_pointer_behind(const Inquiry& inquiry, std::uint64_t address, Line at
 
 // The link at which the pointer first came within a kernel's reach, or null.
 const Link* crossing_to_device(const History& history);
-// The first and the last links, and those that crossed between host and device. `what` is "the address of ...".
+// The first and the last links, and those that moved the pointer or crossed between host and device.
+// `what` is "the address of ...".
 void tell_history(const Inquiry& inquiry, Finding& finding, const History& history, const std::string& what);
 
 }  // namespace structlab::analysis

@@ -89,8 +89,8 @@ void explain_overrun(Inquiry& inquiry, const Fault& fault, const Object& object,
         object.element != 0 && !object.is_variable()
             ? inquiry.name(place)
             : fmt::format("byte {} of {}", static_cast<std::int64_t>(place.offset), object.handle);
-    finding.message = fmt::format("The {} {} {}, {} of its {}", fault->by_host ? "host" : "kernel", verb, reached,
-                                  finding.focus.label, counted(object.size(), "byte"));
+    finding.message = fmt::format("The {} {} {}, {} of {}, which has {}", fault->by_host ? "host" : "kernel", verb,
+                                  reached, finding.focus.label, title_of(object), counted(object.size(), "byte"));
     find_cause(inquiry, finding, fault, object, pointer);
     // An accessor that only passes its index on, as operator[] does, is not where a wrong one comes from.
     const bool does_arithmetic = inquiry.source.statement(fault->computed_at).find('+') != std::string::npos;
@@ -102,6 +102,22 @@ void explain_overrun(Inquiry& inquiry, const Fault& fault, const Object& object,
     tell_kernel_fault(inquiry, finding, fault, fmt::format("{} {}", verb, reached));
     if (!fault->fatal)
         finding.on_hardware = "A real GPU usually lets this pass, and it may damage a neighbouring allocation.";
+}
+
+// The access began at a member which its struct does not align that far.
+void tell_member_offset(const Inquiry& inquiry, Finding& finding, const Fault& fault, const Object& object) {
+    const trace::Type& element = inquiry.model.type(object.element);
+    if (object.is_mixed || !element.has_fields() || element.size == 0) return;
+    const auto member =
+        std::ranges::find(element.fields, object.at(fault->address).offset % element.size, &trace::Field::offset);
+    if (member == element.fields.end() || !member->declared || inquiry.model.type(member->type).size < fault->size)
+        return;
+    inquiry.tell(finding, member->declared, object.born_step,
+                 fmt::format("declares {}, which lies at byte {} of the {} of each {}.", member->name, member->offset,
+                             element.size, element.name));
+    finding.fix = fmt::format(
+        "A GPU needs each value aligned to its own size. Declare {} with __align__({}), or use its parts one by one.",
+        member->name, fault->size);
 }
 
 void explain_misalignment(Inquiry& inquiry, const Fault& fault) {
@@ -123,10 +139,8 @@ void explain_misalignment(Inquiry& inquiry, const Fault& fault) {
     const Place pointer = pointer_behind(inquiry, fault);
     if (pointer && fault->size != 0 && model.read(pointer, sizeof(void*), fault.time).bits % fault->size != 0) {
         const History history = history_of(inquiry, pointer, fault.time);
-        const auto made = std::ranges::find_if(history, [&](const Link& link) {
-            return link.write != nullptr &&
-                   model.read(link.place, sizeof(void*), link.write->time + 1).bits % fault->size != 0;
-        });
+        const auto made =
+            std::ranges::find_if(history, [&](const Link& link) { return value_of(model, link) % fault->size != 0; });
         if (made != history.end()) {
             finding.cause = made->at;
             inquiry.tell(
@@ -134,7 +148,9 @@ void explain_misalignment(Inquiry& inquiry, const Fault& fault) {
                 fmt::format("made {}, which is not aligned to {} bytes.", inquiry.name(made->place), fault->size));
         }
     }
-    tell_kernel_fault(inquiry, finding, fault, "made the access");
+    if (object != nullptr && finding.story.empty()) tell_member_offset(inquiry, finding, fault, *object);
+    tell_kernel_fault(inquiry, finding, fault,
+                      fmt::format("{} {} bytes at once", fault->is_write ? "wrote" : "read", fault->size));
 }
 
 void explain_stack_overrun(Inquiry& inquiry, const Fault& fault) {

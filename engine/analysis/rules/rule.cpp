@@ -54,11 +54,23 @@ void Inquiry::tell_allocation(Finding& finding, const Object& object) const {
     std::string room;
     if (element.size > 1) {
         const std::uint64_t count = model.element_count(object);
-        room = count == 0 ? fmt::format(", less than one {} of {}", element.name, element.size)
-                          : fmt::format(", room for {} {}", count, element.name);
+        room = fmt::format(", room for {} elements of type {}", count, element.name);
+        if (count == 1) room = ", room for one " + element.name;
+        if (count == 0) room = fmt::format(", less than the {} of one {}", element.size, element.name);
     }
     tell(finding, object.birth->at, object.born_step,
          fmt::format("allocated {} for {}{}.", counted(object.size(), "byte"), object.handle, room));
+}
+
+const Object* variable_named(const Model& model, std::string_view name, StepIndex step) {
+    const StepInfo& info = model.steps[step];
+    const Object* found = nullptr;
+    for (const Object& object : model.objects) {
+        if (object.born >= info.end) break;
+        if (!object.is_host_only() || object.birth->name != name || object.death.time < info.begin) continue;
+        if (object.storage() != Storage::stack || object.birth->origin == info->function) found = &object;
+    }
+    return found;
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
@@ -82,16 +94,18 @@ std::string kind_of(const Model& model, const Object& object) {
 void tell_kernel_fault(const Inquiry& inquiry, Finding& finding, const Timed<trace::Fault>& fault,
                        const std::string& predicate) {
     std::string text = fmt::format("{} in {}", predicate, thread_of(*fault));
-    if (!fault->fatal && fault->count > 1) text += fmt::format(", and {} in all", counted(fault->count, "time"));
+    if (!fault->fatal && fault->count > 1) text += fmt::format(", the first of {} such accesses", fault->count);
     text += ".";
     const auto& calls = inquiry.model.calls;
     const auto told =
         std::ranges::find_if(std::ranges::lower_bound(calls, fault.time, {}, &Timed<trace::Call>::time), calls.end(),
                              [&](const auto& call) { return !fault->fatal || call->status == fault->status; });
     if (fault->fatal && told != calls.end()) {
-        text += fmt::format(" {} returns {}.", inquiry.source.label(inquiry.line_of(told->step)), fault->status);
+        std::string line = inquiry.source.label(inquiry.line_of(told->step));
+        line.front() = 'l';
+        text += fmt::format(" The kernel stopped, and {} returned {}.", line, fault->status);
     } else if (fault->fatal) {
-        text += " The kernel stops there, and the program never asks.";
+        text += " The kernel stopped, and the program never asked.";
     }
     inquiry.tell(finding, inquiry.line_of(fault), fault.step, text);
 }

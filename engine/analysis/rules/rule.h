@@ -48,6 +48,8 @@ struct Inquiry {
     [[nodiscard]] std::string call_name(StepIndex step) const;
 };
 
+// The host variable that the name means at that step, or null.
+const Object* variable_named(const Model& model, std::string_view name, StepIndex step);
 // "1 byte", "3 bytes".
 std::string counted(std::uint64_t count, std::string_view noun);
 // "thread 3", "thread (1, 2, 0) of block 4".

@@ -13,17 +13,6 @@ struct Statement {
     std::string text;
 };
 
-const Object* variable_named(const Model& model, std::string_view name, StepIndex step) {
-    const StepInfo& info = model.steps[step];
-    const Object* found = nullptr;
-    for (const Object& object : model.objects) {
-        if (object.born >= info.end) break;
-        if (!object.is_host_only() || object.birth->name != name || object.death.time < info.begin) continue;
-        if (object.storage() != Storage::stack || object.birth->origin == info->function) found = &object;
-    }
-    return found;
-}
-
 TypeId member_type(const Model& model, TypeId record, std::string_view name) {
     for (const trace::Field& field : model.type(record).fields) {
         if (field.name == name) return field.type;

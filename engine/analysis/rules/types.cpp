@@ -77,18 +77,31 @@ void check_copy(Inquiry& inquiry, const Timed<trace::Transfer>& transfer) {
     const Place to{target.object, target.offset + found->to.offset};
     const trace::Type& from_type = model.type(found->from.type);
     const trace::Type& to_type = model.type(found->to.type);
+    const trace::Type* from_container = path_of(model, from).container;
+    const trace::Type* to_container = path_of(model, to).container;
     Finding& finding = inquiry.add("type-mismatch", transfer, at);
     finding.path = inquiry.name(to);
     finding.message = fmt::format("{} copied {}, of type {}, into {}, of type {}", inquiry.call_name(transfer.step),
-                                  inquiry.name(from), from_type.name, finding.path, to_type.name);
+                                  inquiry.name(from), (from_container != nullptr ? *from_container : from_type).name,
+                                  finding.path, (to_container != nullptr ? *to_container : to_type).name);
     finding.fix =
         "A copy moves bytes and converts nothing. Give both ends the same type, or convert on the host first.";
     finding.on_hardware = "A real GPU gives no error, only wrong values.";
     finding.focus.target = to;
     finding.subjects = {target.object};
-    if (path_of(model, from).container != nullptr || path_of(model, to).container != nullptr) {
+    if (from_container != nullptr || to_container != nullptr) {
+        const Object& holder = from_container != nullptr ? *source.object : *target.object;
+        const trace::Type& element = model.type(holder.element);
+        const bool is_row_of_them =
+            is_opaque(model.type(innermost_element(model, holder.element))) &&
+            (holder.is_in_container || model.element_count(holder) > 1 || element.kind == TypeKind::array);
         finding.lesson = "std-containers";
-        finding.fix = "That is the container object itself, not its elements. Pass .data().";
+        finding.fix = is_row_of_them
+                          ? fmt::format(
+                                "The elements of {} are containers themselves, each with a block of its own. "
+                                "Flatten them into one array, or copy each one's data() by itself.",
+                                holder.handle)
+                          : "That is the container object itself, not its elements. Pass .data().";
     } else if (from_type.is_address() != to_type.is_address()) {
         const Place pointer = from_type.is_address() ? from : to;
         const bool is_lone = pointer.object->is_variable() && pointer.object->size() == sizeof(void*);
@@ -149,12 +162,18 @@ void check_launch(Inquiry& inquiry, const Timed<trace::Launch>& launch) {
                                       pointer.name, title_of(*place.object), type_name_of(model, *place.object));
         finding.fix =
             "A conversion changes the pointer's type and not the data. Give the kernel the type that the memory holds.";
+        if (model.type(pointer.target).is_address()) {
+            finding.lesson = "pointer-to-pointer";
+            finding.fix =
+                "A cast does not turn a flat block into a table of row pointers. Let the kernel take a flat pointer, "
+                "and index it with row * width + column, or build a table of device addresses.";
+        }
         finding.focus = {{&argument, 0}, place, "another type"};
         finding.subjects = {place.object};
         inquiry.tell_allocation(finding, *place.object);
         inquiry.tell(finding, finding.symptom, launch.step,
-                     fmt::format("passed it as {}, so {} is read as {}.", pointer.name, model.type(seen.from.type).name,
-                                 model.type(seen.to.type).name));
+                     fmt::format("passed it as {}, so its {} values are read as {}.", pointer.name,
+                                 model.type(seen.from.type).name, model.type(seen.to.type).name));
     }
 }
 

@@ -61,9 +61,19 @@ void explain_unset_pointer(const Inquiry& inquiry, Finding& finding, Place point
     const Link* crossing = crossing_to_device(history);
     finding.path = inquiry.name(pointer);
     finding.message = fmt::format("{} used {}, which {}", user, finding.path, is_null ? "is null" : "was never set");
-    finding.focus = {pointer, {}, is_null ? "null" : "never set"};
+    finding.focus = {pointer, {}, "leads nowhere"};
+    finding.fix = fmt::format("Allocate memory for {} before its first use.", inquiry.name(origin.place));
     for (const Link& link : history) {
         if (link.place.object->storage() != Storage::argument) finding.subjects.insert(link.place.object);
+    }
+    // A null that was read from a device variable's stand-in follows from that reading.
+    for (const auto& touch : model.touches) {
+        const Object* object = model.object(touch->object);
+        const auto is_set_there = [&](const Link& link) {
+            return link.at == touch->at || inquiry.source.mentions(touch->at, inquiry.name(link.place)) >= 5;
+        };
+        if (object->stands_for != nullptr && !touch->is_write && std::ranges::any_of(history, is_set_there))
+            finding.subjects.insert(object);
     }
     if (crossing != nullptr && crossing->write != nullptr) finding.cause = crossing->at;
     tell_history(inquiry, finding, history, is_null ? "null" : "a pointer that was never set");

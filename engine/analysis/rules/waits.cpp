@@ -47,7 +47,7 @@ void report(Inquiry& inquiry, const Timed<trace::Touch>& touch, StepIndex asked,
     finding.fix = "Wait first, with cudaDeviceSynchronize, or cudaStreamSynchronize on the stream that the work is in.";
     finding.on_hardware =
         "On a real GPU this is a race: there is no error, and short work may win it often enough to look right.";
-    finding.focus = {{}, place, "not ready"};
+    finding.focus = {{}, place, use.is_write ? "not ready" : "still needed"};
     finding.subjects = {place.object};
     inquiry.tell(finding, inquiry.line_of(asked), asked, fmt::format("queued {} and returned at once.", work));
     inquiry.tell(
