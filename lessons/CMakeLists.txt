@@ -1,5 +1,5 @@
-# Each lesson's programs as ordinary executables for a real GPU: lessons/<id>/broken and lessons/<id>/fixed in the build
-# folder. A broken program that must not compile is tested for nvcc's message instead.
+# The target `lessons` makes each lesson's programs into ordinary executables for a real GPU: lessons/<id>/broken and
+# lessons/<id>/fixed in the build folder. A broken program that must not compile is tested for nvcc's message instead.
 set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -g -G -arch=compute_75 --extended-lambda)
 set(programs)
 file(GLOB descriptions CONFIGURE_DEPENDS */lesson.toml)
@@ -23,4 +23,4 @@ foreach(description IN LISTS descriptions)
         list(APPEND programs "${output}/${variant}")
     endforeach()
 endforeach()
-add_custom_target(lessons ALL DEPENDS ${programs})
+add_custom_target(lessons DEPENDS ${programs})

@@ -53,28 +53,20 @@ TEST_CASE("Bad input gets a message that names the cause", "[cli]") {
                ContainsSubstring("no display") || ContainsSubstring("without its window"));
 }
 
-TEST_CASE("With no display, the course starts in the terminal and can be finished there", "[cli]") {
+TEST_CASE("view exports one step as text or SVG with no display, and refuses what it cannot", "[cli]") {
     const ScratchFolder scratch;
-    const auto in_workspace = [&](std::vector<std::string> arguments) {
-        return structlab(std::move(arguments), {{"STRUCTLAB_WORKSPACE", scratch.path()}});
+    const auto exported = [&](const char* name, std::vector<std::string> more) {
+        more.insert(more.begin(), {"view", "shallow-copy", "--export", scratch.path() / name});
+        const toolchain::Finished run = structlab(more);
+        CHECK(run.exit_code == (fs::exists(scratch.path() / name) ? 0 : 2));
+        return run.exit_code == 0 ? read_file(scratch.path() / name) : run.errors;
     };
-    const toolchain::Finished first = in_workspace({});
-    CHECK_THAT(first.errors, ContainsSubstring("course in the terminal"));
-    CHECK_THAT(first.output, ContainsSubstring("[sizeof-pointer]") && ContainsSubstring("Exercise: Score a triathlon"));
-    CHECK(in_workspace({"check"}).exit_code == 1);
-    CHECK_THAT(in_workspace({"hint"}).output, ContainsSubstring("Hint 1") && !ContainsSubstring("Hint 2"));
-    const std::string solution = in_workspace({"solution"}).output;
-    write_file(scratch.path() / "sizeof-pointer.cu", solution);
-    const toolchain::Finished passed = in_workspace({"check", "--json"});
-    CHECK(passed.exit_code == 0);
-    CHECK(nlohmann::json::parse(passed.output)["points"] == 10);
-    const nlohmann::json listed = nlohmann::json::parse(in_workspace({"list", "--json"}).output);
-    CHECK(listed["exercises"][0]["passed"] == true);
-    CHECK(fs::path(listed["lessons"][0]["broken"].get<std::string>()).is_absolute());
-    in_workspace({"reset", "sizeof-pointer"});
-    CHECK(read_file(scratch.path() / "backups/sizeof-pointer-1.cu") == solution);
-    CHECK(read_file(scratch.path() / "sizeof-pointer.cu") ==
-          read_file(root() / "exercises/sizeof-pointer/sizeof-pointer.cu"));
+    CHECK_THAT(exported("key.txt", {}), ContainsSubstring("1. Line 14") && ContainsSubstring("✗ a kernel cannot follow this"));
+    CHECK_THAT(exported("early.TXT", {"--step", "1"}), ContainsSubstring("HOST   mesh") && !ContainsSubstring("DEVICE"));
+    CHECK_THAT(exported("fixed.svg", {"--tab", "fixed", "--theme", "light"}), ContainsSubstring(">staged</text>") && ContainsSubstring("#fafbfd"));
+    CHECK_THAT(exported("late.svg", {"--step", "99"}), ContainsSubstring("there is no step 99"));
+    CHECK_THAT(exported("picture.pdf", {}), ContainsSubstring(".svg, .html or .txt"));
+    CHECK_THAT(exported("no/folder.svg", {}), ContainsSubstring("cannot write"));
 }
 
 }  // namespace structlab::tests

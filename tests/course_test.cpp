@@ -97,7 +97,7 @@ TEST_CASE("The next exercise goes on from the learner's place, and skipped ones 
 
 TEST_CASE("A difference rebuilds both texts, and changes no more than it must", "[course]") {
     using Kind = course::DifferenceLine::Kind;
-    std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
+    std::mt19937 random(7);
     for (int round = 0; round < 200; ++round) {
         std::array<std::string, 2> texts;
         std::ptrdiff_t edits = 0;

@@ -29,13 +29,16 @@ eventually test -s "$scratch/display"
 DISPLAY=:$(cat "$scratch/display")
 export DISPLAY
 
-for lesson in "$root"/lessons/*/; do
-    for tab in broken fixed; do
-        "$structlab" view "$(basename "$lesson")" --tab $tab --screenshot "$scratch/$tab.png"
+# A lesson of each kind: one with a fault, one that does not compile, and one with memory that both sides reach.
+for lesson in shallow-copy static-member pinned-memory; do
+    for tab in broken compare; do
+        "$structlab" view $lesson --tab $tab --screenshot "$scratch/$tab.png"
         [[ $(head -c4 "$scratch/$tab.png" | tail -c3) == PNG && $(stat -c%s "$scratch/$tab.png") -gt 40000 ]]
     done
-    if cmp -s "$scratch/broken.png" "$scratch/fixed.png"; then exit 1; fi
+    if cmp -s "$scratch/broken.png" "$scratch/compare.png"; then exit 1; fi
 done
+"$structlab" view shallow-copy --size 1280x720 --theme light --screenshot "$scratch/small.png"
+[[ $(od -An -tu1 -j16 -N8 "$scratch/small.png" | tr -s ' ') == " 0 0 5 0 0 0 2 208" ]]
 "$structlab" view "$root/tests/cases/malloc-into-device-field/bad.cu" --screenshot "$scratch/crash.png"
 head -c 3000 "$root/tests/formats/version-1.trace" >"$scratch/cut.trace"
 "$structlab" view "$scratch/cut.trace" --screenshot "$scratch/cut.png"
@@ -44,10 +47,10 @@ head -c 3000 "$root/tests/formats/version-1.trace" >"$scratch/cut.trace"
 "$structlab" &
 viewer=$!
 started+=("$viewer")
-eventually has_title "The size of a pointer - Predict"
-click 48 23
+eventually has_title "A kernel cannot reach your array - Predict"
+click 44 22
 eventually has_title "Course"
-xdotool key 3
+xdotool key Right Return
 eventually has_title "The shallow copy - Predict"
 xdotool key 2
 eventually grep -q '"shallow-copy": 1' "$STRUCTLAB_WORKSPACE/progress.json"
@@ -61,7 +64,18 @@ xdotool key Left
 eventually has_title "Broken - step 6"
 xdotool key Right
 eventually has_title "Broken - step 7"
-click 1290 820
+click 700 235
+eventually has_title "step 7 - mesh.count"
+xdotool key Escape Down
+eventually has_title "step 7 - d_mesh->heights"
+xdotool key g
+eventually has_title "step 7 - mesh.heights\\[0]"
+xdotool key F1
+eventually has_title "Help"
+xdotool key Escape
+has_left_help() { ! has_title "Help"; }
+eventually has_left_help
+click 1300 826
 eventually has_title "Fixed - step 0"
 xdotool key e
 eventually has_title "Exercise - wrong"
@@ -69,6 +83,19 @@ cp "$root/solutions/shallow-copy/shallow-copy.cu" "$scratch/draft"
 mv "$scratch/draft" "$STRUCTLAB_WORKSPACE/shallow-copy.cu"
 eventually has_title "Exercise - pass"
 "$structlab" list | grep -q 'shallow-copy.*passed'
+xdotool key Return
+eventually has_title "Where cudaMalloc puts its answer - Predict"
+
+cp "$root/tests/formats/version-1.trace" "$scratch/kept.trace"
+xdotool key o
+eventually has_title "Open"
+xdotool sleep 0.5 type "$scratch/kept.trace"
+xdotool key Return
+eventually has_title "kept.trace - step"
+# At twice the size, the button for the course reaches this far.
+xdotool key --delay 100 ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal
+click 140 64
+eventually has_title "Course"
 xdotool key ctrl+q
 has_closed() { [[ -z $(title) ]]; }
 eventually has_closed

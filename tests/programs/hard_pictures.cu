@@ -118,7 +118,7 @@ void states() {
     Owner* d_part;
     cudaMalloc(&d_part, sizeof(Owner));
     cudaMemcpy(d_part, &whole, sizeof whole.count, cudaMemcpyHostToDevice);
-    float* never_set;
+    float* not_yet_set;
     float* gone;
     cudaMalloc(&gone, 8);
     cudaFree(gone);
@@ -126,6 +126,8 @@ void states() {
     cudaMallocHost(&lost, 8);
     lost = nullptr;
     cudaDeviceSynchronize();  // all at once
+    cudaMalloc(&not_yet_set, 8);
+    cudaFree(not_yet_set);
     cudaFree(d_part);
 }
 

@@ -168,7 +168,8 @@ private:
         const bool is_value = row.kind == Row::Kind::value;
         Ink ink = is_focus ? setting_.focus_ink : ink_of(shown);
         if (!is_value || (!is_alive_ && !is_focus)) ink = Ink::faint;
-        std::string text = shown.text;
+        std::string text =
+            row.field != nullptr && row.field->kind == trace::FieldKind::base && !is_value ? "base class" : shown.text;
         const Part part{line, {&object_, row.offset}, row.size, row.type, row.field};
         if (!is_value && row.kind != Row::Kind::skipped) add_part(part);
         if (is_value && mark(part, shown)) {
@@ -268,14 +269,17 @@ private:
 
     void paint_label() {
         const analysis::Focus& focus = setting_.focus;
-        if (!card_.has_label || focus.label.empty() ||
-            &object_ != (focus.pointer ? focus.pointer : focus.target).object)
-            return;
+        const Place marked = focus.pointer ? focus.pointer : focus.target;
+        if (focus.label.empty() || marked.object != &object_) return;
+        const PlacedRow* row = card_.row_at(marked.offset);
+        const bool is_inside = row != nullptr && row->has_label;
+        if (!is_inside && !card_.has_label) return;
+        const Rect above = is_inside ? setting_.columns.rect_of(card_, *row).inset(6, 0) : rect_;
         const std::string label = "× " + focus.label;
-        const float size = mono_width(label, small_size + 1) > rect_.width() - 2 * pad ? tag_size : small_size + 1;
-        const Rect pill{rect_.left, rect_.bottom + 5,
-                        std::min(rect_.left + mono_width(label, size) + 2 * pad, rect_.right),
-                        rect_.bottom + sizes::label - 1};
+        const float size = mono_width(label, small_size + 1) > above.width() - 2 * pad ? tag_size : small_size + 1;
+        const Rect pill{above.left, above.bottom + 4,
+                        std::min(above.left + mono_width(label, size) + 2 * pad, above.right),
+                        above.bottom + sizes::label - 2};
         scene_.boxes.push_back({pill, wash_of(setting_.focus_ink), setting_.focus_ink, 6});
         put(pill.centre(), label, setting_.focus_ink, size, Align::centre, pill.width() - 8);
     }

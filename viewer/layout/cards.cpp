@@ -25,7 +25,7 @@ public:
             }
             const analysis::Place marked = finding.focus.pointer ? finding.focus.pointer : finding.focus.target;
             const bool is_a_tag = finding.code == "leak" || finding.code == "never-freed";
-            if (marked && !finding.focus.label.empty() && !is_a_tag) labelled_.insert(marked.object);
+            if (marked && !finding.focus.label.empty() && !is_a_tag) labelled_[marked.object].insert(marked.offset);
         }
         for (const Object& object : model_.objects) {
             if (object.birth->shadow != 0) stand_ins_.insert(model_.object(object.birth->shadow));
@@ -89,7 +89,11 @@ private:
         if (free_card == alike.end()) {
             const std::size_t column = object.is_host_only() || object.storage() == Storage::pinned ? 0 : 1;
             const auto [group, is_new] = group_index_.try_emplace({title, level}, picture_.groups.size());
-            if (is_new) picture_.groups.push_back({title, column, !object.is_host_only() && !object.is_device_only()});
+            if (is_new)
+                picture_.groups.push_back({level > 0 && object.storage() == Storage::stack
+                                               ? title + " · level " + std::to_string(level + 1)
+                                               : title,
+                                           column, !object.is_host_only() && !object.is_device_only()});
             picture_.groups[group->second].cards.push_back(picture_.cards.size());
             free_card = alike.insert(alike.end(), picture_.cards.size());
             picture_.cards.push_back({.column = column});
@@ -122,7 +126,6 @@ private:
             .unfold_library_types = unfolds_};
         const std::set<std::uint64_t> entered = options.must_show;
         for (const Object* object : card.objects) {
-            card.has_label |= labelled_.contains(object);
             const auto found = must_show_.find(object);
             if (found == must_show_.end()) continue;
             card.lingers = true;
@@ -151,13 +154,34 @@ private:
             card.rows.push_back({std::move(row), card.height, height, stride});
             card.height += height;
         }
+        make_room_for_labels(card);
+    }
+
+    void make_room_for_labels(Card& card) const {
+        constexpr float furthest_from_its_row = 90;
+        for (const Object* object : card.objects) {
+            const auto found = labelled_.find(object);
+            if (found == labelled_.end()) continue;
+            for (const std::uint64_t offset : found->second) {
+                const PlacedRow* marked = card.row_at(offset);
+                const bool is_far =
+                    marked != nullptr && card.height - marked->top - marked->height > furthest_from_its_row;
+                (is_far ? card.rows[marked - card.rows.data()].has_label : card.has_label) = true;
+            }
+        }
+        float shift = 0;
+        for (PlacedRow& placed : card.rows) {
+            placed.top += shift;
+            shift += placed.has_label ? sizes::label + 2 : 0;
+        }
+        card.height += shift;
     }
 
     const analysis::Model& model_;
     bool unfolds_;
     Picture picture_;
     std::map<const Object*, std::set<std::uint64_t>> must_show_;
-    std::set<const Object*> labelled_;
+    std::map<const Object*, std::set<std::uint64_t>> labelled_;
     std::set<const Object*> stand_ins_;
     std::map<std::tuple<trace::Line, std::string, std::uint64_t, trace::TypeId, Storage, std::size_t>,
              std::vector<std::size_t>>

@@ -236,6 +236,16 @@ std::optional<std::pair<float, float>> span_of_interest(const analysis::Analysis
         const auto* death = std::get_if<trace::Death>(&event);
         if (death != nullptr && !death->by.empty()) include(run.model.object(death->id), {});
     }
+    if (span) return span;
+    // With no news, it is enough that something is in sight.
+    const Object* any = nullptr;
+    for (const Card& card : picture.cards) {
+        const Object* object = shown_on(card, run.model, moment);
+        if (object != nullptr && card.top > moment.visible_top && card.top < moment.visible_bottom - sizes::title)
+            return span;
+        if (any == nullptr) any = object;
+    }
+    include(any, {});
     return span;
 }
 

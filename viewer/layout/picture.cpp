@@ -67,7 +67,7 @@ std::vector<Rect> Columns::cells_of(const Card& card, const PlacedRow& placed) c
 
 Picture lay_out(const analysis::Analysis& run, bool unfolds) {
     Picture picture = make_cards(run, unfolds);
-    place_cards(run.model, picture);
+    place_cards(run, picture);
     plan_arrows(run.model, picture);
     return picture;
 }

@@ -31,6 +31,7 @@ struct PlacedRow {
     float top = 0;  // within the card
     float height = 0;
     std::uint64_t stride = 1;  // of cells
+    bool has_label = false;    // room is left for one below it, because the end of the card is too far away
 
     [[nodiscard]] bool has_channel() const { return height > sizes::cells; }
 };
@@ -41,8 +42,8 @@ struct Card {
     std::vector<PlacedRow> rows;
     std::vector<std::size_t> targets;  // the cards that it ever points to
     bool is_compact = false;           // one value, on the title's line
-    bool has_label = false;
-    bool lingers = false;  // a finding is about it, so it can be seen after its end
+    bool has_label = false;            // room is left for one below it
+    bool lingers = false;              // a finding is about it, so it can be seen after its end
     std::size_t column = 0;
     float top = 0;
     float height = 0;

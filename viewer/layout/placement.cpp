@@ -36,12 +36,13 @@ public:
     Placer(const analysis::Model& model, Picture& picture)
         : model_(model), picture_(picture), drops_(picture.cards.size()) {}
 
-    void place() {
+    void place(const analysis::Focus& focus) {
         order_groups();
         find_groups_above();
         stack(false, 0);
         order_copies();
         level_copies();
+        bring_together(focus);
         picture_.height = stack(false, 0);
         if (std::ranges::none_of(picture_.groups, &Group::is_shared)) return;
         picture_.shared_top = picture_.height + band_gap;
@@ -176,6 +177,23 @@ private:
         }
     }
 
+    // In a tall picture, both ends of the illegal arrow must be in sight at once.
+    void bring_together(const analysis::Focus& focus) {
+        constexpr float near = 240;
+        const Card* from = picture_.card_of(focus.pointer.object);
+        const Card* to = picture_.card_of(focus.target.object);
+        const auto is_shared = [](const Object* object) {
+            return !object->is_host_only() && !object->is_device_only();
+        };
+        if (from == nullptr || to == nullptr || from->column == to->column || is_shared(focus.pointer.object) ||
+            is_shared(focus.target.object))
+            return;
+        const float distance = to->entry_of(focus.target.offset) - from->entry_of(focus.pointer.offset);
+        if (std::abs(distance) > near && stack(false, 0) > always_scrolls / 2)
+            drops_[static_cast<std::size_t>((distance > 0 ? from : to) - picture_.cards.data())] +=
+                std::abs(distance) - near / 2;
+    }
+
     const analysis::Model& model_;
     Picture& picture_;
     std::vector<float> drops_;                     // extra room above each card
@@ -184,6 +202,8 @@ private:
 
 }  // namespace
 
-void place_cards(const analysis::Model& model, Picture& picture) { Placer(model, picture).place(); }
+void place_cards(const analysis::Analysis& run, Picture& picture) {
+    Placer(run.model, picture).place(run.findings.empty() ? analysis::Focus{} : run.findings.front().focus);
+}
 
 }  // namespace structlab::viewer

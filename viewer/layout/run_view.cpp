@@ -24,7 +24,14 @@ trace::StepIndex find_key_step(const analysis::Analysis& run) {
                                 (found == 0 || std::ranges::binary_search(run.model.touches, index, {},
                                                                           &analysis::Timed<trace::Touch>::step));
         if (has_worked) found = index;
-        if (found == 0 && kind == trace::StepKind::main_returns) found = index - 1;
+    }
+    // With no kernel, the last time that main itself wrote something.
+    for (auto index = static_cast<trace::StepIndex>(run.model.steps.size()); found == 0 && index-- > 0;) {
+        const analysis::StepInfo& step = run.model.steps[index];
+        const auto is_store = [](const trace::Event& event) { return std::holds_alternative<trace::Store>(event); };
+        if (step->callers.empty() &&
+            std::any_of(&run.trace.events[step.begin], run.trace.events.data() + step.end, is_store))
+            found = index;
     }
     return found;
 }

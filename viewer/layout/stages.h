@@ -8,7 +8,7 @@ namespace structlab::viewer {
 // Which objects are drawn, in which groups, and with which rows.
 Picture make_cards(const analysis::Analysis& run, bool unfolds);
 // The height of each card and group.
-void place_cards(const analysis::Model& model, Picture& picture);
+void place_cards(const analysis::Analysis& run, Picture& picture);
 // Which cards point to which, and the lanes of their arrows.
 void plan_arrows(const analysis::Model& model, Picture& picture);
 

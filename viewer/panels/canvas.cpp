@@ -21,7 +21,7 @@ ImVec2 vector_of(Point point) { return {point.x, point.y}; }
 ImDrawList& list() { return *ImGui::GetWindowDrawList(); }
 
 ImFont* add_font(const char* name, bool fills_gaps) {
-    const std::filesystem::path path = std::filesystem::path(STRUCTLAB_FONT_FOLDER) / name;
+    const std::filesystem::path path = toolchain::built_path(STRUCTLAB_FONT_FOLDER) / name;
     if (!std::filesystem::exists(path)) throw toolchain::Error("the font " + path.string() + " is missing");
     ImFontConfig config;
     config.MergeMode = fills_gaps;

@@ -59,8 +59,12 @@ void reveal(RunView& view, const Moment& moment, const Scroller& scroller, float
     if (ImGui::IsWindowAppearing()) view.reveals_step = true;
     if (ImGui::IsWindowAppearing()) return;
     if (std::exchange(view.reveals_step, false)) {
-        if (const auto span = span_of_interest(*view.run, view.picture, moment))
-            scroller.reveal(span->first * scale, span->second * scale);
+        const auto span = span_of_interest(*view.run, view.picture, moment);
+        if (span && (span->first < moment.visible_top || span->second > moment.visible_bottom)) {
+            const float spare =
+                std::max(moment.visible_bottom - moment.visible_top - (span->second - span->first), 0.0F);
+            scroller.reveal((span->first - spare / 3) * scale, (span->second + spare / 3) * scale);
+        }
     }
     const Card* card = std::exchange(view.reveals_selection, false) && view.selected
                            ? view.picture.card_of(view.selected->place.object)

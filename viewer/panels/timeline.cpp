@@ -106,7 +106,7 @@ void draw_timeline(State& state, RunView& view, const Rect& rect) {
             const float half = width_of(label, label_size, Face::sans) / 2 + 5;
             return Rect{x_of(index) - half, 0, x_of(index) + half, 1};
         };
-        for (const std::string_view prefix : {"cuda", "Device"}) {
+        for (const std::string_view prefix : {"cudaDevice", "cudaStream"}) {
             if (room_for().width() > spacing * 1.2F && label.starts_with(prefix) && !is_current)
                 label.erase(0, prefix.size());
         }
