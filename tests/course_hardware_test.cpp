@@ -47,9 +47,11 @@ void replay_trial(const course::Exercise& exercise, const std::string& record) {
     const fs::path inputs = scratch.path() / "inputs";
     const fs::path results = scratch.path() / "results";
     write_file(inputs, entry(record, "inputs"));
+    // The judge names the course's folder and then the built-in one. The same request shares its compiled programs.
+    const fs::path support = fs::canonical(root() / "exercises/support");
     const auto run = analyse({.file = exercise.solution,
                               .driver = exercise.driver,
-                              .library_folders = {fs::canonical(root() / "exercises/support")},
+                              .library_folders = {support, support},
                               .arguments = {inputs, results}});
     CHECK(run->trace.exit_code == 0);
     CHECK(checksum({results}) == entry(record, "results"));

@@ -59,7 +59,10 @@ TEST_CASE("A finding has the right cause, lesson and advice", "[wording]") {
         {"null-from-stand-in", "device-variable-on-host", "device-variable-on-host", {"given.first, which is null"}},
         {"this", "host-pointer-in-kernel", "lambda-captures-this", {"+8 this host"}},
         {"string", "invalid-symbol", "symbol-not-address", {"its name as a string"}},
-        {"nested-vectors", "type-mismatch", "std-containers", {"of type std::vector<int>, into", "Flatten", "HOST rows"}},
+        {"nested-vectors",
+         "type-mismatch",
+         "std-containers",
+         {"of type std::vector<int>, into", "Flatten", "HOST rows"}},
         {"first-struct", "wrong-size", "one-for-many", {"only the first of the 4 elements of *d_pairs"}},
         {"memcpy", "device-pointer-on-host", "device-pointer-on-host", {"read *d_out, which", "are host code"}},
         {"derived", "device-pointer-on-host", "device-pointer-on-host", {"made last point to d_out[3]"}},
@@ -122,14 +125,15 @@ TEST_CASE("Every step of every lesson has a label and something to say", "[wordi
 
 TEST_CASE("A failed criterion gives the real reason", "[wording]") {
     const std::string freed = "All device memory is freed";
-    CHECK_THAT(detail_of(verdict_on("host-pointer-in-kernel"), freed),
-               ContainsSubstring("The frees failed with cudaErrorIllegalAddress, because a kernel had stopped at line"));
+    CHECK_THAT(
+        detail_of(verdict_on("host-pointer-in-kernel"), freed),
+        ContainsSubstring("The frees failed with cudaErrorIllegalAddress, because a kernel had stopped at line"));
     const course::Verdict crash = verdict_on("device-pointer-on-host");
     CHECK_THAT(detail_of(crash, freed), ContainsSubstring("The program crashed at line"));
     CHECK_THAT(detail_of(crash, "The results are right"), ContainsSubstring("the program crashed at line"));
     CHECK_THAT(detail_of(verdict_on("device-heap"), freed), ContainsSubstring("cudaFree could not release"));
     const course::Verdict leak = verdict_on("free-inside-out");
-    CHECK_THAT(detail_of(leak, freed), ContainsSubstring("d_network->routes[0].minutes was not freed"));
+    CHECK_THAT(detail_of(leak, freed), ContainsSubstring("network.routes[0].minutes was not freed"));
     CHECK_THAT(detail_of(verdict_on("capstone-shared-reach"), "The results are right"),
                ContainsSubstring("gave up with status 1"));
 }
@@ -137,9 +141,10 @@ TEST_CASE("A failed criterion gives the real reason", "[wording]") {
 TEST_CASE("Too few results from a program that ends normally are counted", "[wording]") {
     const ScratchFolder scratch;
     const fs::path answer = scratch.path() / "answer.cu";
-    write_file(answer, "#include <vector>\n"
-                       "struct Exam { std::vector<std::vector<int>> marks; std::vector<int> totals; };\n"
-                       "void add_up(Exam& exam) { exam.totals = {1}; }\n");
+    write_file(answer,
+               "#include <vector>\n"
+               "struct Exam { std::vector<std::vector<int>> marks; std::vector<int> totals; };\n"
+               "void add_up(Exam& exam) { exam.totals = {1}; }\n");
     CHECK(detail_of(verdict_on("std-containers", answer), "The results are right") ==
           "With size 2, the number of results is 1, and should be 2.");
 }

@@ -126,10 +126,15 @@ private:
             return standing(holding) == best_standing && span(holding) >= longest / 2;
         });
         if (found == object.holders.end()) return nullptr;
-        // The student knows a given file's device data by the struct that it was handed over in, not by its staging.
-        const Object& holder = *(*found)->place.object;
-        if (!object.is_device_only() || !holder.is_host_only() || !holder.birth->at ||
-            !model_.trace.sources[holder.birth->at.file].is_given)
+        // Device data that no variable of the student's holds is known to them by the struct that it hangs from, and
+        // not by a given file's staging.
+        const auto is_students = [&](const Holding* holding) {
+            const trace::Birth& holder = *holding->place.object->birth;
+            return holding->place.object->is_host_only() && holder.at && !model_.trace.sources[holder.at.file].is_given;
+        };
+        const Line declared = (*found)->place.object->birth->at;
+        if (!object.is_device_only() || !declared || !model_.trace.sources[declared.file].is_given ||
+            std::ranges::any_of(object.holders, is_students))
             return *found;
         const auto member = std::ranges::find_if(object.holders, [&](const Holding* holding) {
             return standing(holding) == best_standing && holding->place.object->storage() == Storage::device_global;

@@ -139,7 +139,8 @@ private:
             }
         });
         if (!function.empty())
-            say(fmt::format("{} is called{}{}.", function, owner, parameters.empty() ? "" : ", with " + parameters.text()));
+            say(fmt::format("{} is called{}{}.", function, owner,
+                            parameters.empty() ? "" : ", with " + parameters.text()));
         if (variables.size() > most_told_singly) return say(fmt::format("{} are declared.", names.text()));
         for (const Object* variable : variables) declare(*variable);
     }

@@ -74,7 +74,7 @@ private:
         if (is_shared) finding_.fix = "Ask for less, or raise the kernel's limit with cudaFuncSetAttribute.";
         if (reason.ends_with("of 0"))
             finding_.fix =
-                "Every dimension must be at least 1, also one that is not used. Round a division up, and skip the "
+                "Every dimension must be at least 1, even one that is not used. Round a division up, and skip the "
                 "launch when there is no work.";
         finding_.fix += " Call cudaGetLastError after every launch.";
         if (is_shared) {
