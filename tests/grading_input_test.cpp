@@ -178,6 +178,18 @@ TEST_CASE("An archive that escapes or expands without bound is refused by name, 
     CHECK_THAT(concerns_of(roster.concerns), ContainsSubstring("refused f/.././shallow-copy.cu"));
 }
 
+TEST_CASE("An archive of too many files is refused, and the list of those not placed is bounded", "[grading]") {
+    std::map<std::string, std::string> files;
+    for (int file = 0; file < 100; ++file) files[std::to_string(file) + ".txt"] = "";
+    const std::string hundred = zip_of(files);
+    std::map<std::string, std::string> copies;
+    for (int copy = 0; copy < 100; ++copy) copies[std::to_string(copy) + ".zip"] = hundred;
+    const Roster roster = roster_of(zip_of({{"a/many.zip", zip_of(copies)}, {"b/some.zip", hundred}}));
+    CHECK_THAT(concerns_of(roster.students.at(0).concerns), ContainsSubstring("more than 10,000 files"));
+    CHECK(roster.students.at(1).concerns.size() == 21);
+    CHECK_THAT(concerns_of(roster.students[1].concerns), ContainsSubstring("80 more files"));
+}
+
 TEST_CASE("Odd names neither hide a student nor merge two", "[grading]") {
     const ScratchFolder scratch;
     for (const char* name : {". Generated_7_assignsubmission_file", "name\x81", "name\x94", ".git"})

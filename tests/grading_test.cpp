@@ -219,6 +219,10 @@ TEST_CASE("grade names what it cannot work with, before it judges anything", "[g
     CHECK_THAT(refusal("class", {"--exercises", "shallow"}), ContainsSubstring("no exercise 'shallow'"));
     CHECK_THAT(refusal("class", {"--worksheet", here / "text.zip"}), ContainsSubstring("Moodle grading worksheet"));
     CHECK_THAT(refusal("class", {"--sandbox", "bubblewrap"}), ContainsSubstring("no sandbox works here"));
+    put(here / "path/sbatch", "#!/bin/sh\necho 'invalid partition' >&2; exit 1\n");
+    fs::permissions(here / "path/sbatch", fs::perms::owner_all);
+    CHECK_THAT(structlab({"grade", here / "class", "--out", here / "out", "--slurm"}, {{"PATH", here / "path"}}).errors,
+               ContainsSubstring("left 1 answer unjudged") && ContainsSubstring("invalid partition"));
     const toolchain::FileLock lock(here / "out/.structlab/lock");
     CHECK_THAT(refusal("class"), ContainsSubstring("another structlab"));
 }

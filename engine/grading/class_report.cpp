@@ -103,12 +103,12 @@ std::string histogram(const Gradebook& book) {
     std::string columns;
     for (int band = 0; band < bands; ++band) {
         columns +=
-            fmt::format("<div>{}<span style=\"height:{:.0f}px\"></span><small class=\"quiet\">{}{}%</small></div>\n",
+            fmt::format("<div>{}<span style=\"height:{:.0f}px\"></span><small class=\"quiet\">{}{}</small></div>\n",
                         counts[band] == 0 ? "" : std::to_string(counts[band]),
                         1.2 * percent(counts[band], std::ranges::max(counts)), band * 10,
                         fmt::format("–{}", band == bands - 1 ? 100 : band * 10 + 9));
     }
-    return "<section><h2>Students by share of the points</h2><div class=\"columns\">\n" + columns +
+    return "<section><h2>Students by percentage of the points</h2><div class=\"columns\">\n" + columns +
            "</div></section>\n";
 }
 
@@ -163,6 +163,7 @@ std::string mistakes(const Gradebook& book, const course::Course& course, const 
                         segment(result.outcome.c_str(), common.students.size(), book.grades.size()),
                         counted(common.students.size(), "student"));
         std::vector<std::string> places;
+        places.reserve(common.by_column.size());
         for (const auto& [column, students] : common.by_column)
             places.push_back(fmt::format("{} ({})", escaped(book.columns[column].exercise.title), students.size()));
         examples += fmt::format(

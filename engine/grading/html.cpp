@@ -41,7 +41,7 @@ figcaption { color: #5b6474; font-size: .88rem; } summary { cursor: pointer; mar
 .bars { display: grid; grid-template-columns: fit-content(40%) 1fr max-content; gap: .45rem .8rem; align-items: center; margin: .8rem 0; }
 .bar { display: flex; height: 1.5rem; background: #f0f1f5; border-radius: 4px; overflow: hidden; print-color-adjust: exact; }
 .bar span { background: var(--fill); color: var(--on-fill, #fff); box-shadow: inset -1px 0 #fff; font-size: .8rem; line-height: 1.5rem; text-align: center; overflow: hidden; }
-.columns { display: grid; grid-template-columns: repeat(10, 1fr); gap: .3rem; align-items: end; text-align: center; font-size: .8rem; }
+.columns { display: grid; grid-template-columns: repeat(10, minmax(0, 1fr)); white-space: nowrap; gap: .3rem; align-items: end; text-align: center; font-size: .8rem; }
 .columns span { display: block; background: #3f73c9; border-radius: 3px 3px 0 0; border-bottom: 1px solid #9aa2b1; print-color-adjust: exact; }
 )";
 

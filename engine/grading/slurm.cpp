@@ -78,7 +78,7 @@ void judge_on_slurm(const Batch& batch, const Store& store, const std::vector<st
     command.arguments.insert(command.arguments.end(), sbatch_options.begin(), sbatch_options.end());
     command.arguments.emplace_back("array.sh");
     const toolchain::Finished array = toolchain::run_command(command);
-    fs::directory_iterator(store.folder() / "results");  // opening the folder makes NFS look again
+    const fs::directory_iterator opened(store.folder() / "results");  // opening the folder makes NFS look again
     collect();
     if (waiting.empty()) return;
     throw toolchain::Error(
