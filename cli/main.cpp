@@ -78,6 +78,7 @@ int parse_and_run(int count, char** words) {
     Command chosen = resume;
     CLI::App app("structlab shows how structs and their pointers travel between host and GPU. It needs no GPU.",
                  "structlab");
+    app.get_formatter()->enable_footer_formatting(false);
     app.footer(examples)->require_subcommand(0, 1)->set_version_flag("--version", "structlab " STRUCTLAB_VERSION);
     const auto add_workspace = [&](CLI::App& command) {
         command

@@ -17,7 +17,9 @@ add_test(NAME "The launcher sets up, verifies and resumes" COMMAND bash "${CMAKE
 set_tests_properties("The launcher sets up, verifies and resumes" PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME "The course is sound" COMMAND structlab verify)
 set_tests_properties("The course is sound" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1800 PROCESSORS 2 COST 1000)
-add_test(NAME "Exported pages, driven in a browser" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/page_test.py" $<TARGET_FILE:structlab>)
+add_test(NAME "Exported pages, driven in a browser" COMMAND sh -c
+    "command -v python3 || { echo skipped: python3 is not installed; exit 77; }; exec python3 \"$0\" \"$1\""
+    "${CMAKE_CURRENT_SOURCE_DIR}/page_test.py" $<TARGET_FILE:structlab>)
 set_tests_properties("Exported pages, driven in a browser" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 if(STRUCTLAB_GUI)
     add_test(NAME "The window, driven under Xvfb" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh" $<TARGET_FILE:structlab>)

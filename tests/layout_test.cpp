@@ -105,8 +105,25 @@ TEST_CASE("A copy moves its bytes to a card level with the original, and a field
     view.go_to_line(finding.cause);
     const Scene scene = scene_of(view);
     REQUIRE(scene.flights.size() == 1);
-    CHECK((says(cargo_of(scene, scene.flights[0]), "heights") && says(scene, "16 B in")));
+    CHECK((says(cargo_of(scene, scene.flights[0]), "heights") && says(scene, "16 B copied")));
     CHECK(std::ranges::count(scene.arrows, Ink::alarm, &Arrow::ink) == 0);
+}
+
+TEST_CASE("The walk is found where the kernel copied the struct first, and the device says what it is doing",
+          "[layout]") {
+    RunView view = view_of_lesson("nested-structs/broken.cu");
+    CHECK_THAT(view.walk_in_words(), ContainsSubstring("g.shapes  →  group.shapes[1].points  →  edge[1].x"));
+    const auto status = [&](std::size_t step) {
+        const Scene scene =
+            draw_status(view.run->model, Columns(view.picture, 1000), static_cast<trace::StepIndex>(step));
+        return scene.texts.empty() ? "" : scene.texts[0].text;
+    };
+    CHECK(status(1).empty());
+    CHECK(status(view.key_step - 1) == "width is queued");
+    CHECK(status(view.key_step) == "width stops at a fault");
+    view = view_of_lesson("unchecked-launch/broken.cu");
+    CHECK(status(view.key_step) == "× launch refused");
+    CHECK(status(view.key_step + 1).empty());
 }
 
 TEST_CASE("A container is folded until it is asked for", "[layout]") {

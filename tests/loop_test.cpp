@@ -15,7 +15,9 @@ struct Learner {
     toolchain::Finished operator()(std::vector<std::string> arguments) const {
         return structlab(std::move(arguments), {{"STRUCTLAB_WORKSPACE", workspace}});
     }
-    [[nodiscard]] nlohmann::json progress() const { return nlohmann::json::parse(read_file(workspace / "progress.json")); }
+    [[nodiscard]] nlohmann::json progress() const {
+        return nlohmann::json::parse(read_file(workspace / "progress.json"));
+    }
 };
 
 }  // namespace
@@ -26,10 +28,12 @@ TEST_CASE("With no display, the course starts in the terminal and can be finishe
     const toolchain::Finished first = learner({});
     CHECK_THAT(first.errors, ContainsSubstring("course in the terminal"));
     CHECK_THAT(first.output, ContainsSubstring("Your prediction") && ContainsSubstring("[host-pointer-in-kernel]") &&
-                                 ContainsSubstring("+ is put in") && ContainsSubstring("DEVICE") && ContainsSubstring("Edit " + file.string()));
+                                 ContainsSubstring("+ is put in") && ContainsSubstring("DEVICE") &&
+                                 ContainsSubstring("Edit " + file.string()));
     const toolchain::Finished failed = learner({"check"});
     CHECK(failed.exit_code == 1);
-    CHECK_THAT(failed.output, ContainsSubstring("FAIL") && ContainsSubstring(file.string() + ":") && ContainsSubstring("structlab view '"));
+    CHECK_THAT(failed.output, ContainsSubstring("FAIL") && ContainsSubstring(file.string() + ":") &&
+                                  ContainsSubstring("structlab view '"));
     CHECK_THAT(learner({"hint"}).output, ContainsSubstring("Hint 1") && !ContainsSubstring("Hint 2"));
     CHECK_THAT(learner({"submit"}).errors, ContainsSubstring("nothing to hand in"));
 
@@ -37,19 +41,28 @@ TEST_CASE("With no display, the course starts in the terminal and can be finishe
     write_file(file, solution);
     const toolchain::Finished passed = learner({"check"});
     CHECK(passed.exit_code == 0);
-    CHECK_THAT(passed.output, ContainsSubstring("Why it works") && ContainsSubstring("structlab view device-pointer-on-host"));
+    CHECK_THAT(passed.output,
+               ContainsSubstring("Why it works") && ContainsSubstring("structlab view device-pointer-on-host"));
     CHECK(nlohmann::json::parse(learner({"check", "--json", "host-pointer-in-kernel"}).output)["points"] == 10);
     CHECK_THAT(learner({"skip"}).output, ContainsSubstring("structlab view copy-before-malloc"));
-    CHECK_THAT(learner({"list"}).output, ContainsSubstring("passed\n") && ContainsSubstring("skipped\n") && ContainsSubstring("next\n"));
+    CHECK_THAT(learner({"list"}).output,
+               ContainsSubstring("passed\n") && ContainsSubstring("skipped\n") && ContainsSubstring("next\n"));
     const nlohmann::json listed = nlohmann::json::parse(learner({"list", "--json"}).output);
     CHECK(listed["exercises"][0]["passed"] == true);
     CHECK(fs::path(listed["lessons"][0]["broken"].get<std::string>()).is_absolute());
 
     CHECK(learner({"submit"}).exit_code == 0);
-    CHECK_THAT(read_file(learner.workspace / "hand-in.zip"), ContainsSubstring("host-pointer-in-kernel.cu") && !ContainsSubstring("shallow-copy.cu"));
+    CHECK_THAT(read_file(learner.workspace / "hand-in.zip"),
+               ContainsSubstring("host-pointer-in-kernel.cu") && !ContainsSubstring("shallow-copy.cu"));
     learner({"reset", "host-pointer-in-kernel"});
     CHECK(read_file(learner.workspace / "backups/host-pointer-in-kernel-1.cu") == solution);
     CHECK(read_file(file) == read_file(root() / "exercises/host-pointer-in-kernel/host-pointer-in-kernel.cu"));
+}
+
+TEST_CASE("An answer that does nothing earns nothing", "[loop]") {
+    const toolchain::Finished run =
+        Learner()({"check", "--json", "shallow-copy", root() / "solutions/shallow-copy/others/exits-early.cu"});
+    CHECK(nlohmann::json::parse(run.output)["points"] == 0);
 }
 
 TEST_CASE("New exercises appear in a workspace, and nothing of the learner's is replaced", "[loop]") {
@@ -58,12 +71,16 @@ TEST_CASE("New exercises appear in a workspace, and nothing of the learner's is 
     write_file(learner.workspace / "shallow-copy.cu", "mine");
     write_file(learner.workspace / ".clangd", "mine too");
     learner({"hint", "capstone-objects"});
-    CHECK((read_file(learner.workspace / "shallow-copy.cu") == "mine" && read_file(learner.workspace / ".clangd") == "mine too"));
-    const nlohmann::json commands = nlohmann::json::parse(read_file(learner.workspace / ".structlab/clang/compile_commands.json"));
+    CHECK((read_file(learner.workspace / "shallow-copy.cu") == "mine" &&
+           read_file(learner.workspace / ".clangd") == "mine too"));
+    const nlohmann::json commands =
+        nlohmann::json::parse(read_file(learner.workspace / ".structlab/clang/compile_commands.json"));
     CHECK(commands.size() == folders_in(root() / "solutions").size());
-    for (const nlohmann::json& command : commands) CHECK(fs::exists(learner.workspace / command["file"].get<std::string>()));
+    for (const nlohmann::json& command : commands)
+        CHECK(fs::exists(learner.workspace / command["file"].get<std::string>()));
     const auto flags = commands[0]["arguments"].get<std::vector<std::string>>();
-    const auto toolkit = std::ranges::find_if(flags, [](const std::string& flag) { return flag.starts_with("--cuda-path="); });
+    const auto toolkit =
+        std::ranges::find_if(flags, [](const std::string& flag) { return flag.starts_with("--cuda-path="); });
     REQUIRE(toolkit != flags.end());
     CHECK(fs::exists(toolkit->substr(toolkit->find('=') + 1) + "/include/cuda_runtime.h"));
 }
@@ -84,7 +101,8 @@ TEST_CASE("watch checks a save by renaming, moves on after a pass, and takes com
             echo q
         } | "$1" watch sizeof-pointer --workspace 'my work' >>log)";
     const toolchain::Finished run = toolchain::run_command(
-        {.arguments = {"bash", "-c", script, "bash", toolchain::program_folder() / "structlab", root()}, .folder = learner.scratch.path()});
+        {.arguments = {"bash", "-c", script, "bash", toolchain::program_folder() / "structlab", root()},
+         .folder = learner.scratch.path()});
     INFO(read_file(learner.scratch.path() / "log") << run.errors);
     CHECK(run.exit_code == 0);
     CHECK(learner.progress()["passed"] == nlohmann::json::array({"sizeof-pointer"}));
@@ -100,7 +118,9 @@ TEST_CASE("Progress survives writers that are killed", "[loop]") {
             "$1" hint copy-back --workspace "$2" & sleep 0.0$delay; kill -9 $!; wait
             "$1" list --workspace "$2" || exit
         done)";
-    CHECK(toolchain::run_command({.arguments = {"bash", "-c", script, "bash", toolchain::program_folder() / "structlab", learner.workspace}}).exit_code == 0);
+    CHECK(toolchain::run_command({.arguments = {"bash", "-c", script, "bash", toolchain::program_folder() / "structlab",
+                                                learner.workspace}})
+              .exit_code == 0);
     CHECK(learner.progress()["hints_shown"]["shallow-copy"] == 1);
 }
 

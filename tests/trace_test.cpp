@@ -78,7 +78,7 @@ TEST_CASE("Names, types and values come from the debug information", "[trace]") 
     for (const char* expected :
          {"id=-3\n", "suit=hearts\n", "rank : 4=12\n", "score : 6=-5\n", "place={1.0, 2.5, 3.0}\n",
           "vtable pointer=host", "whole=?\n", "padding=2 B\n", "word is std::string\n", "numbers[…] is double[2]\n",
-          "*ring->next is Node\n", "*many is int[1000000]\n"}) {
+          "*ring->next is Node\n", "*ring(->next)×4 is Node\n", "[1]={7.0, 8.0}\n", "*many is int[1000000]\n"}) {
         CHECK_THAT(shown, ContainsSubstring(expected));
     }
     check_pictures(*run);

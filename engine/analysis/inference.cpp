@@ -122,8 +122,14 @@ private:
         for (const Holding* holding : object.holders) best_standing = std::max(best_standing, standing(holding));
         for (const Holding* holding : object.holders)
             longest = std::max(longest, standing(holding) == best_standing ? span(holding) : 0);
+        // A helper that allocates and returns has one name for everything that it makes.
+        const auto is_returned = [&](const Holding* holding) {
+            const Object& holder = *holding->place.object;
+            return holder.storage() == Storage::stack && holder.death.time < object.death.time &&
+                   span(holding) < longest && !model_.steps[holder.born_step]->callers.empty();
+        };
         const auto found = std::ranges::find_if(object.holders, [&](const Holding* holding) {
-            return standing(holding) == best_standing && span(holding) >= longest / 2;
+            return standing(holding) == best_standing && span(holding) >= longest / 2 && !is_returned(holding);
         });
         if (found == object.holders.end()) return nullptr;
         // Device data that no variable of the student's holds is known to them by the struct that it hangs from, and
@@ -142,6 +148,19 @@ private:
         return member != object.holders.end() ? *member : *found;
     }
 
+    // `head->next->next->next` becomes `head(->next)×3`, and the one after it `head(->next)×4`.
+    static std::string with_repeats_counted(const std::string& path) {
+        const std::size_t last = path.rfind("->");
+        if (last == std::string::npos) return path;
+        const std::string link = path.substr(last);
+        const std::string counter = "(" + link + ")×";
+        std::string start = path.substr(0, last);
+        if (start.ends_with(link + link)) return start.substr(0, start.size() - 2 * link.size()) + counter + "3";
+        const std::size_t digits = start.find_last_not_of("0123456789") + 1;
+        if (!std::string_view(start).substr(0, digits).ends_with(counter)) return path;
+        return start.substr(0, digits) + std::to_string(std::stoull(start.substr(digits)) + 1);
+    }
+
     void name(Object& object, const Holding* holder) const {
         if (holder == nullptr) {
             object.handle = object.birth->at
@@ -152,6 +171,10 @@ private:
         const Path path = path_of(model_, holder->place);
         object.handle = path.text;
         object.is_in_container = path.container != nullptr && path.container->name.find("_ptr<") == std::string::npos;
+        if (std::string counted = with_repeats_counted(path.text); counted != path.text) {
+            object.handle = std::move(counted);
+            return;
+        }
         const std::size_t first_arrow = path.text.find("->");
         const std::size_t last_arrow = path.text.rfind("->");
         if (path.text.size() > longest_handle && first_arrow != last_arrow) {

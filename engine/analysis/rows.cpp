@@ -104,10 +104,7 @@ private:
             .depth = depth, .label = std::move(label), .offset = offset, .size = type.size, .type = id, .field = field};
         const bool is_folded = is_opaque(type) && !options_.unfold_library_types;
         if (is_folded || type.is_address()) {
-            for_each_leaf(model_, object_, offset, offset + type.size, true, [&](const Leaf& leaf) {
-                row.pointer = leaf.offset;
-                return false;
-            });
+            row.pointer = first_pointer_in(model_, {&object_, offset}, type.size);
         } else if ((type.has_fields() && !fits_on_a_line(type, field) && offset < object_.size()) ||
                    type.kind == TypeKind::array) {
             row.kind = Kind::heading;
@@ -151,6 +148,15 @@ private:
 
 std::vector<Row> rows_of(const Model& model, const Object& object, const RowOptions& options) {
     return RowBuilder(model, object, options).build();
+}
+
+std::optional<std::uint64_t> first_pointer_in(const Model& model, Place place, std::uint64_t size) {
+    std::optional<std::uint64_t> found;
+    for_each_leaf(model, *place.object, place.offset, place.offset + size, true, [&](const Leaf& leaf) {
+        found = leaf.offset;
+        return leaf.field != nullptr && leaf.field->kind == trace::FieldKind::vtable;
+    });
+    return found;
 }
 
 std::string size_in_words(std::uint64_t bytes) {

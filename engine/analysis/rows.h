@@ -36,6 +36,8 @@ struct RowOptions {
 };
 
 std::vector<Row> rows_of(const Model& model, const Object& object, const RowOptions& options);
+// The offset of the pointer that stands for these bytes: the first, or a later one if that is only a vtable's.
+std::optional<std::uint64_t> first_pointer_in(const Model& model, Place place, std::uint64_t size);
 
 struct Shown {
     enum class State : std::uint8_t { known, unwritten, unrecorded, outside };

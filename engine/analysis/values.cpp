@@ -116,6 +116,9 @@ Shown show_scalar(const Model& model, Place place, TypeId id, Time time, const t
     Shown shown;
     if (type.is_address()) {
         describe_pointer(model, type, value.bits, time, shown);
+        const bool is_vtable = field != nullptr && field->kind == trace::FieldKind::vtable;
+        if (is_vtable && (shown.lead == Lead::host || shown.lead == Lead::device))
+            shown.text.insert(shown.text.find(' '), " vtable");
     } else if (is_bit_field && field->bit_count < 64) {
         shown.text = number_in_words(
             type, value.bits >> field->bit_offset & ((std::uint64_t{1} << field->bit_count) - 1), field->bit_count);

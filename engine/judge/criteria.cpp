@@ -73,6 +73,14 @@ std::string why_not_freed(const Trial& trial, const analysis::Object& object) {
     return fmt::format("{}: the memory for {} was not freed.", where(trial, object.birth->at), object.handle);
 }
 
+// An answer that does nothing breaks no rule, and must not earn points for that.
+void require_a_launch() {
+    const auto has_launch = [](const Trial& trial) {
+        return std::ranges::any_of(trial.run->model.calls, [](const auto& call) { return call->name == "launch"; });
+    };
+    if (std::ranges::none_of(trials(), has_launch)) fail(trials().front(), "Not judged: no kernel was launched.");
+}
+
 }  // namespace
 
 void require_right_results() {
@@ -117,6 +125,7 @@ void require_no_findings(std::optional<int> size_with_refused_launch) {
             fail(trial, fmt::format("With size {}: {}: {}.", trial.size, where(trial, finding.cause), finding.message));
         }
     }
+    require_a_launch();
 }
 
 void require_no_leaks() {
@@ -126,6 +135,7 @@ void require_no_leaks() {
             fail(trial, why_not_freed(trial, object));
         }
     }
+    require_a_launch();
 }
 
 void require_no_memory_that_both_reach() {
@@ -139,6 +149,7 @@ void require_no_memory_that_both_reach() {
                      where(trial, object.birth->at)));
         }
     }
+    require_a_launch();
 }
 
 bool is_pinned(const analysis::Model& model, const analysis::Object& object) {

@@ -219,6 +219,16 @@ void Recorder::record_changes(Tracked& object, trace::Writer writer, std::uint64
     }
 }
 
+void Recorder::record_unseen_stores() {
+    constexpr std::size_t most_blocks = 32;
+    for (std::size_t index = lasting_.size() - std::min(lasting_.size(), most_blocks); index < lasting_.size();
+         ++index) {
+        Tracked& object = lasting_[index];
+        if (object.birth.storage == trace::Storage::host_heap && !object.ended && !object.birth.by_library)
+            record_changes(object, trace::Writer::nearby_statement);
+    }
+}
+
 void Recorder::glimpse(std::uint64_t address) {
     Tracked* object = find(address);
     if (object == nullptr || (!full_ && address - object->address < object->mirror.size()) || announce(*object) == 0)

@@ -70,6 +70,9 @@ public:
     // Whatever differs from the mirror, in a range of offsets.
     void record_changes(Tracked& object, trace::Writer writer, std::uint64_t low = 0,
                         std::uint64_t high = trace::captured_bytes, trace::Line at = {});
+    // Some stores have no hook: a function's result that is a struct, and whatever libc writes. This finds them in the
+    // program's newest heap blocks.
+    void record_unseen_stores();
     void glimpse(std::uint64_t address);
 
     [[nodiscard]] bool is_full() const { return full_; }

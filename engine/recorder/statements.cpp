@@ -142,6 +142,7 @@ void Statements::settle(bool before_call) {
         if (high > unseen) recorder_.record_write(*object, {.offset = unseen, .size = high - unseen});
     }
     dirty_.clear();
+    if (!summarising_) recorder_.record_unseen_stores();
     for (std::size_t index = first_shown_frame(); index < frames_.size(); ++index) {
         for (const auto& object : frames_[index].variables) {
             if (object) recorder_.record_changes(*object, Writer::nearby_statement);

@@ -17,7 +17,9 @@ int main() {
     std::string word = "short";
     std::vector<double> numbers{0.5, 1.5};
     Node* ring = new Node{1, new Node{2, nullptr}};
-    ring->next->next = ring;
+    ring->next->next = new Node{3, new Node{4, new Node{5, ring}}};
+    float2* corners = new float2[2];
+    corners[1] = make_float2(7, 8);
     int* many = new int[1000000]();
     return many[0];
 }

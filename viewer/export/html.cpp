@@ -93,6 +93,7 @@ Json step_of(const RunView& view, const Columns& columns, Pieces& pieces) {
             {"finding", view.shows_finding() ? Json(view.finding_index) : Json()},
             {"news", span_of_interest(*view.run, view.picture, seen).value_or(std::pair(0.0F, 0.0F)).first},
             {"drawing", pieces.runs_of(elements)},
+            {"status", pieces.runs_of(svg_elements(draw_status(view.run->model, columns, view.step), variable_for))},
             {"words", pieces.runs_of(lines)}};
 }
 

@@ -39,6 +39,36 @@ const Object* original_of(const analysis::Analysis& run, const Object& argument,
     return found == model.objects.end() ? nullptr : &*found;
 }
 
+// The one pointer to an object that the kernel had: an argument, or one that it read.
+Place only_way_to(const Model& model, const Object& object, trace::StepIndex step, Time time) {
+    Place found;
+    for (const analysis::Holding* holding : object.holders) {
+        const Object& holder = *holding->place.object;
+        const auto reads_it = [&](const auto& touch) {
+            return model.object(touch->object) == &holder && !touch->is_write &&
+                   holding->place.offset - touch->low < touch->high - touch->low;
+        };
+        const bool is_argument =
+            holder.storage() == trace::Storage::argument && holder.birth->origin == model.steps[step]->function;
+        if (!holding->spans(time) || (!is_argument && std::ranges::none_of(during(model.touches, step), reads_it)))
+            continue;
+        if (found) return {};
+        found = holding->place;
+    }
+    return found;
+}
+
+// The device loses the trail where a kernel first copies a struct into a variable of its own.
+std::vector<Place> completed(const Model& model, std::vector<Place> walk, trace::StepIndex step, Time time) {
+    constexpr std::size_t longest = 8;
+    while (!walk.empty() && walk.front().object->storage() != trace::Storage::argument && walk.size() < longest) {
+        const Place before = only_way_to(model, *walk.front().object, step, time);
+        if (!before || std::ranges::count(walk, before) > 0) break;
+        walk.insert(walk.begin(), before);
+    }
+    return walk;
+}
+
 }  // namespace
 
 Activity activity_at(const analysis::Analysis& run, trace::StepIndex step) {
@@ -89,7 +119,26 @@ std::vector<Place> walk_of(const Model& model, const analysis::Finding& finding)
             if (!holder || model.read(holder, 8, fault.time).bits != hop.value) break;
             walk.insert(walk.begin(), holder);
         }
-        if (!finding.focus.pointer || (!walk.empty() && walk.back() == finding.focus.pointer)) return walk;
+        const Place last = finding.focus.pointer;
+        if (last && (walk.empty() || walk.back() != last)) walk = {last};
+        return completed(model, walk, finding.step, fault.time);
+    }
+    return {};
+}
+
+DeviceStatus device_status(const Model& model, trace::StepIndex step) {
+    const analysis::StepInfo& info = model.steps[step];
+    if (info.call != nullptr && info.call->failed() && !info.call->inherited)
+        return {"× " + info.call->name + " refused", true};
+    if (info->kind == trace::StepKind::kernel) {
+        const bool stops =
+            std::ranges::any_of(during(model.faults, step), [](const auto& fault) { return fault->fatal; });
+        return {info->function + (stops ? " stops at a fault" : " runs"), stops};
+    }
+    constexpr std::size_t furthest = 1000;
+    for (std::size_t later = step + 1; later < std::min(step + furthest, model.steps.size()); ++later) {
+        const trace::Step& next = *model.steps[later].step;
+        if (next.kind == trace::StepKind::kernel) return {next.issued <= step ? next.function + " is queued" : ""};
     }
     return {};
 }

@@ -32,6 +32,12 @@ Activity activity_at(const analysis::Analysis& run, trace::StepIndex step);
 // The pointers that the faulting thread went through, from the kernel's argument on. Empty if there was no such thread.
 std::vector<analysis::Place> walk_of(const analysis::Model& model, const analysis::Finding& finding);
 
+struct DeviceStatus {
+    std::string text;  // empty while the device is idle
+    bool is_trouble = false;
+};
+DeviceStatus device_status(const analysis::Model& model, trace::StepIndex step);
+
 bool was_changed(analysis::Place place, std::uint64_t size, trace::StepIndex step);
 // Whether the last copy into the object stopped before the end of these bytes, though its source went on.
 bool was_left_out(const analysis::Model& model, analysis::Place place, std::uint64_t size, analysis::Time time);

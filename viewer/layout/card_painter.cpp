@@ -38,9 +38,7 @@ public:
           object_(object),
           scene_(scene),
           rect_(setting.columns.rect_of(card)),
-          // A launch's arguments are gone once the kernel has run, but belong to the step in which it runs.
-          is_alive_(object.is_alive(setting.time) ||
-                    (object.storage() == trace::Storage::argument && object.death.step == setting.moment.step)) {
+          is_alive_(object.is_alive(setting.time)) {
         const auto touched = setting.activity.touched.find(&object);
         if (touched != setting.activity.touched.end()) touched_ = &touched->second;
         const auto unreleased = setting.activity.unreleased.find(&object);
@@ -95,7 +93,7 @@ private:
         if (unreleased_ != nullptr)
             return {unreleased_->code == "leak" ? "leaked" : "never freed", ink_of(*unreleased_)};
         for (const Copy& copy : setting_.activity.copies) {
-            if (copy.to.object == &object_) return {analysis::size_in_words(copy.size) + " in", Ink::caution};
+            if (copy.to.object == &object_) return {analysis::size_in_words(copy.size) + " copied", Ink::caution};
         }
         if (touched_ == nullptr) return {};
         if (touched_->was_read && touched_->was_written) return {"read, written", Ink::device};

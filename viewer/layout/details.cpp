@@ -69,11 +69,7 @@ Details details_of(const Model& model, const Part& part, analysis::Time time) {
             return model.type(field.type).kind <= trace::TypeKind::enumeration;
         };
         if (!analysis::is_opaque(type) && !std::ranges::all_of(type.fields, is_scalar)) return details;
-        analysis::for_each_leaf(model, object, row.offset, row.offset + row.size, true,
-                                [&](const analysis::Leaf& leaf) {
-                                    row.pointer = leaf.offset;
-                                    return false;
-                                });
+        row.pointer = analysis::first_pointer_in(model, part.place, part.size);
     }
     const Shown shown = analysis::show_row(model, object, row, time);
     constexpr std::array states{"", ", never written", ", not recorded", ", outside the allocation"};

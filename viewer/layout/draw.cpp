@@ -7,6 +7,7 @@
 
 #include "viewer/layout/arrows.h"
 #include "viewer/layout/card_painter.h"
+#include "viewer/layout/palette.h"
 
 namespace structlab::viewer {
 namespace {
@@ -114,19 +115,20 @@ private:
             const Place from{&object, *placed.row.pointer};
             const bool is_focus = from == setting_.focus.pointer;
             const bool is_walked = std::ranges::count(setting_.walk, from) > 0;
-            const bool is_running = object.storage() == trace::Storage::argument && object.death.step == moment_.step;
-            if (!object.is_alive(setting_.time) && !is_focus && !is_running) continue;
             const Shown shown = setting_.value_of(object, placed.row);
+            // The pointers of something that has gone matter only where they were the last to what has leaked.
+            const bool is_gone = !object.is_alive(setting_.time) && !is_focus;
+            if (is_gone && !setting_.activity.unreleased.contains(shown.target.object)) continue;
             const Card* target = card_showing(shown.target.object);
             if (target == nullptr || (!is_in_sight(card) && !is_in_sight(*target) && !is_focus)) continue;
-            Stroke stroke = shown.dangles ? Stroke::dangling : Stroke::plain;
+            Stroke stroke = shown.dangles || is_gone ? Stroke::dangling : Stroke::plain;
             const bool is_selected = moment_.selected && !moment_.selected->is_whole &&
                                      moment_.selected->place == Place{&object, placed.row.offset};
             if ((is_walked || is_selected) && !shown.dangles) stroke = Stroke::bold;
             scene_.arrows.push_back(
                 {route_pointer(picture_, setting_.columns, card, placed, *target, shown.target.offset),
-                 is_focus ? setting_.focus_ink : ink_of(shown), is_focus ? Stroke::illegal : stroke, from,
-                 shown.target});
+                 is_focus ? setting_.focus_ink : (is_gone ? Ink::muted : ink_of(shown)),
+                 is_focus ? Stroke::illegal : stroke, from, shown.target});
         }
     }
 
@@ -176,7 +178,6 @@ const Object* shown_on(const Card& card, const analysis::Model& model, const Mom
     const analysis::Time time = model.steps[moment.step].end;
     const Object* object = card.object_at(time);
     if (object == nullptr || !object->is_variable() || object->is_alive(time)) return object;
-    if (object->storage() == trace::Storage::argument && object->death.step == moment.step) return object;
     const bool is_focus = is_marked(moment) && (object == moment.finding->focus.pointer.object ||
                                                 object == moment.finding->focus.target.object);
     return is_focus ? object : nullptr;
@@ -191,7 +192,7 @@ Scene draw_panels(const Picture& picture, const Columns& columns, float height) 
     add_panel(scene, {columns.panels[0].left, 0, columns.panels[0].right, height}, "HOST", Ink::host);
     add_panel(scene, {columns.panels[1].left, 0, columns.panels[1].right, height}, "DEVICE", Ink::device);
     if (picture.left_out > 0) {
-        scene.texts.push_back({{columns.panels[1].right - 14, 19},
+        scene.texts.push_back({{columns.panels[0].right - 14, 19},
                                fmt::format("{} more objects are not drawn", picture.left_out),
                                Ink::caution,
                                heading_size,
@@ -199,6 +200,17 @@ Scene draw_panels(const Picture& picture, const Columns& columns, float height) 
                                Align::right});
     }
     return scene;
+}
+
+Scene draw_status(const analysis::Model& model, const Columns& columns, trace::StepIndex step) {
+    const DeviceStatus status = device_status(model, step);
+    if (status.text.empty()) return {};
+    const Ink ink = status.is_trouble ? Ink::alarm : Ink::device;
+    const std::string text = fit_mono(status.text, heading_size, columns.panels[1].width() - 120);
+    const Rect pill{columns.panels[1].right - 30 - mono_width(text, heading_size), 9, columns.panels[1].right - 14, 28};
+    return {.boxes = {{pill, wash_of(ink), Ink::none, 9}},
+            .texts = {{pill.centre(), text, ink, heading_size, Face::mono, Align::centre,
+                       text == status.text ? "" : status.text}}};
 }
 
 std::optional<std::pair<float, float>> span_of_interest(const analysis::Analysis& run, const Picture& picture,

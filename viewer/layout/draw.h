@@ -19,6 +19,8 @@ struct Moment {
 Scene draw(const analysis::Analysis& run, const Picture& picture, const Columns& columns, const Moment& moment);
 // The two panels that go behind it. The picture starts sizes::header below their top.
 Scene draw_panels(const Picture& picture, const Columns& columns, float height);
+// What the device is doing, to go over the panels' heading.
+Scene draw_status(const analysis::Model& model, const Columns& columns, trace::StepIndex step);
 // The heights between which the step's news lies, if it has any.
 std::optional<std::pair<float, float>> span_of_interest(const analysis::Analysis& run, const Picture& picture,
                                                         const Moment& moment);

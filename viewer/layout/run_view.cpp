@@ -66,7 +66,7 @@ std::string RunView::walk_in_words() const {
     std::string text = "The thread's walk: ";
     for (const analysis::Place hop : walk) text += analysis::path_of(model, hop).text + "  →  ";
     const analysis::Place target = finding()->focus.target;
-    return text + (target ? analysis::path_of(model, target).text : "no object");
+    return text + (target ? analysis::path_of(model, target).text : "the bad address");
 }
 
 void RunView::go_to(std::size_t wanted) {

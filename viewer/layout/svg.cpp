@@ -74,8 +74,11 @@ std::string memory_at(const RunView& view, const Moment& moment, const Paints& p
     const float height = moment.visible_bottom - moment.visible_top;
     return fmt::format(
         R"svg(<g transform="translate({0} {1})">{2}<svg y="{3}" width="{4}" height="{5}" viewBox="0 {6} {4} {5}">{7}</svg></g>)svg",
-        border, y, drawn(draw_panels(view.picture, columns, height + sizes::header), paints), sizes::header,
-        exported_width, height, moment.visible_top, drawn(draw(*view.run, view.picture, columns, moment), paints));
+        border, y,
+        drawn(draw_panels(view.picture, columns, height + sizes::header), paints) +
+            drawn(draw_status(view.run->model, columns, moment.step), paints),
+        sizes::header, exported_width, height, moment.visible_top,
+        drawn(draw(*view.run, view.picture, columns, moment), paints));
 }
 
 std::string document(const std::string& title, const std::string& description, const std::string& body, float height,

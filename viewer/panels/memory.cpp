@@ -99,6 +99,7 @@ void draw_memory(RunView& view, const Rect& rect, float flight) {
     }
     const Columns columns(view.picture, area.width() / scale);
     paint(draw_panels(view.picture, columns, area.height() / scale), {{area.left, area.top}, scale});
+    paint(draw_status(view.run->model, columns, view.step), {{area.left, area.top}, scale});
     Scroller scroller("memory", {area.left, area.top + sizes::header * scale, area.right, area.bottom}, ImGuiMod_None);
     scroller.height = view.picture.height * scale;
     Moment moment = view.moment();

@@ -95,9 +95,11 @@ private:
     // The largest at which the whole text fits, within reason.
     static float font_size(const std::vector<std::string_view>& lines, const Rect& rect) {
         const float by_width = (rect.width() - gutter - 16) / (width_at(lines, 1) - gutter + 1);
-        const float by_height = (rect.height() - 2 * top_padding - 4) / static_cast<float>(lines.size() + 1) - leading;
-        return std::floor(
-            std::clamp(std::min(by_width, std::max(by_height, smallest_size + 1)), smallest_size - 1, 20.0F));
+        const float by_height =
+            (rect.height() - 2 * top_padding - 4) / static_cast<float>(std::max<std::size_t>(lines.size(), 1)) -
+            leading;
+        return std::floor(std::clamp(std::min(by_width, by_height >= smallest_size - 1 ? by_height : smallest_size),
+                                     smallest_size - 1, 20.0F));
     }
 
     const std::vector<std::string_view>& lines_;

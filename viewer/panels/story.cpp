@@ -9,7 +9,7 @@
 namespace structlab::viewer {
 namespace {
 
-constexpr float side_width = 250;
+constexpr float side_width = 310;
 constexpr float inset = 20;
 constexpr float top_padding = 8;
 constexpr float beat_indent = 26;
@@ -37,6 +37,7 @@ const analysis::Beat* tell_finding(const RunView& view, const analysis::Finding&
     if (!finding.fix.empty()) column.paragraph("Fix: " + finding.fix, Ink::muted, story_size);
     if (&finding == view.finding()) column.paragraph(view.walk_in_words(), Ink::muted, story_size);
     column.paragraph(finding.on_hardware, Ink::muted, story_size);
+    if (column.only_measures) return clicked;  // the rest may be scrolled to
     for (const analysis::Beat& beat : finding.consequences)
         column.paragraph(fmt::format("Then, at line {}: {}.", beat.at.line, beat.text), Ink::muted, story_size);
     return clicked;
@@ -55,7 +56,7 @@ void tell_step(const State& state, const RunView& view, Column& column) {
     column.paragraph(view.captions[view.step], Ink::text, body_size + 1);
     if (view.step == 0) tell_start(state, column);
     if (view.shows_finding()) column.paragraph("Earlier: " + view.finding()->message + ".", Ink::muted, story_size);
-    if (view.step + 1 == view.step_count() && view.run->findings.empty())
+    if (view.run->findings.empty() && (view.step + 1 == view.step_count() || state.tab == Tab::file))
         column.paragraph("No mistakes were found in this run.", Ink::device);
 }
 

@@ -107,7 +107,8 @@ void draw_timeline(State& state, RunView& view, const Rect& rect) {
             return Rect{x_of(index) - half, 0, x_of(index) + half, 1};
         };
         for (const std::string_view prefix : {"cudaDevice", "cudaStream"}) {
-            if (room_for().width() > spacing * 1.2F && label.starts_with(prefix) && !is_current)
+            if (room_for().width() > spacing * 1.2F && label.starts_with(prefix) && label.ends_with("Synchronize") &&
+                !is_current)
                 label.erase(0, prefix.size());
         }
         if (std::ranges::any_of(taken, [&](const Rect& other) { return other.overlaps(room_for()); })) continue;
