@@ -39,6 +39,8 @@ for lesson in shallow-copy static-member pinned-memory; do
 done
 "$structlab" view shallow-copy --size 1280x720 --theme light --screenshot "$scratch/small.png"
 [[ $(od -An -tu1 -j16 -N8 "$scratch/small.png" | tr -s ' ') == " 0 0 5 0 0 0 2 208" ]]
+"$structlab" view shallow-copy --size 1280x720 --theme light --zoom 1.5 --screenshot "$scratch/zoomed.png"
+if cmp -s "$scratch/small.png" "$scratch/zoomed.png"; then exit 1; fi
 "$structlab" view "$root/tests/cases/malloc-into-device-field/bad.cu" --screenshot "$scratch/crash.png"
 head -c 3000 "$root/tests/formats/version-1.trace" >"$scratch/cut.trace"
 "$structlab" view "$scratch/cut.trace" --screenshot "$scratch/cut.png"
@@ -64,7 +66,7 @@ xdotool key Left
 eventually has_title "Broken - step 6"
 xdotool key Right
 eventually has_title "Broken - step 7"
-click 700 235
+click 700 211
 eventually has_title "step 7 - mesh.count"
 xdotool key Escape Down
 eventually has_title "step 7 - d_mesh->heights"
@@ -75,7 +77,7 @@ eventually has_title "Help"
 xdotool key Escape
 has_left_help() { ! has_title "Help"; }
 eventually has_left_help
-click 1300 826
+click 1360 826
 eventually has_title "Fixed - step 0"
 xdotool key e
 eventually has_title "Exercise - wrong"

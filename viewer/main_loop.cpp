@@ -167,13 +167,14 @@ private:
         ImGui_ImplOpenGL3_NewFrame();
         ImGui_ImplGlfw_NewFrame();
         ImGuiIO& io = ImGui::GetIO();
-        io.DisplaySize = {io.DisplaySize.x / scale, io.DisplaySize.y / scale};
-        io.DisplayFramebufferScale = {io.DisplayFramebufferScale.x * scale, io.DisplayFramebufferScale.y * scale};
         if (size) {
-            io.DisplaySize = {static_cast<float>((*size)[0]), static_cast<float>((*size)[1])};
+            // The fraction keeps the division below from losing a pixel.
+            io.DisplaySize = {static_cast<float>((*size)[0]) + 0.01F, static_cast<float>((*size)[1]) + 0.01F};
             io.DisplayFramebufferScale = {1, 1};
             io.ClearEventsQueue();
         }
+        io.DisplaySize = {io.DisplaySize.x / scale, io.DisplaySize.y / scale};
+        io.DisplayFramebufferScale = {io.DisplayFramebufferScale.x * scale, io.DisplayFramebufferScale.y * scale};
         draw_frame(state, animates_);
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     }

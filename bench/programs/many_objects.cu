@@ -16,7 +16,10 @@ int main(int, char** argv) {
         cudaMemcpy(head->weights, weights, sizeof weights, cudaMemcpyHostToDevice);
     }
     const int steps = std::atoi(argv[1]);
-    for (int i = 0; i < steps; ++i) nodes[i * 7 % pairs]->value = i;
+    for (int i = 0; i < steps; i += 2) {
+        nodes[i * 7 % pairs]->value = i;
+        nodes[i * 11 % pairs]->next = nodes[(i + 1) % pairs];
+    }
     visit<<<1, 1>>>(head);
     cudaDeviceSynchronize();
 }

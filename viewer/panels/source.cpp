@@ -13,7 +13,7 @@ namespace {
 
 using Change = course::DifferenceLine;
 
-constexpr float gutter = 42;
+constexpr float gutter = 46;
 constexpr float top_padding = 7;
 constexpr float leading = 2;
 constexpr float smallest_size = 15;
@@ -64,7 +64,7 @@ public:
              line <= lines_.size() && static_cast<float>(line - 1) * spacing_ < scroller_.visible_bottom; ++line) {
             const float y = rect_of(line).centre().y;
             if (const std::uint32_t number = numbers.empty() ? line : numbers[line - 1]; number != 0)
-                paint(Text{{scroller_.origin.x + gutter - 12, y},
+                paint(Text{{scroller_.origin.x + gutter - 16, y},
                            std::to_string(number),
                            Ink::faint,
                            size_ - 2,
@@ -83,7 +83,7 @@ public:
         if (kind != Change::Kind::added && kind != Change::Kind::removed) return;
         const bool is_added = kind == Change::Kind::added;
         paint(Box{rect_of(line), is_added ? Ink::good_wash : Ink::alarm_wash});
-        paint(Text{{scroller_.origin.x + gutter - 6, rect_of(line).centre().y},
+        paint(Text{{scroller_.origin.x + gutter - 9, rect_of(line).centre().y},
                    is_added ? "+" : "−",
                    is_added ? Ink::device : Ink::alarm,
                    size_,

@@ -64,10 +64,6 @@ void draw_output(const State& state, const RunView& view, const Rect& rect) {
     constexpr std::size_t longest_output = 20000;
     Scroller scroller("output", rect, ImGuiMod_Alt);
     Column column{scroller.origin.x, scroller.origin.x + scroller.width - 12, scroller.origin.y};
-    const course::Choice* prediction = state.tab == Tab::broken && view.shows_finding() ? state.prediction() : nullptr;
-    if (prediction != nullptr)
-        column.paragraph(prediction->is_right ? "You predicted this  ✓" : "Not what you predicted",
-                         prediction->is_right ? Ink::device : Ink::caution, story_size - 1);
     const trace::Trace& recorded = view.run->trace;
     const std::string output =
         recorded.standard_output.substr(0, longest_output) + recorded.standard_error.substr(0, longest_output);
@@ -87,7 +83,17 @@ void draw_onward(State& state, RunView& view, const Rect& rect) {
                    ImGuiKey_N))
             view.show_finding(view.finding_index + (view.is_at_finding() ? 1 : 0));
     } else if (state.tab == Tab::broken && view.shows_finding()) {
-        if (button(rect, "See the fix   →", true, ImGuiKey_Enter)) state.show(Tab::fixed);
+        const course::Choice* prediction = state.prediction();
+        if (prediction != nullptr) {
+            paint(Text{{rect.left, rect.centre().y},
+                       prediction->is_right ? "You predicted this  ✓" : "Not what you predicted",
+                       prediction->is_right ? Ink::device : Ink::caution,
+                       story_size - 1,
+                       Face::sans});
+        }
+        if (button({prediction != nullptr ? rect.right - 126 : rect.left, rect.top, rect.right, rect.bottom},
+                   "See the fix   →", true, ImGuiKey_Enter))
+            state.show(Tab::fixed);
     } else if (state.tab == Tab::fixed && view.step >= view.key_step) {
         if (button(rect, "Compare the two   →", true, ImGuiKey_Enter)) state.show(Tab::compare);
     } else if (state.tab == Tab::broken || state.tab == Tab::fixed) {

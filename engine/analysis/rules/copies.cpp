@@ -228,7 +228,7 @@ void explain_copy_overrun(const Inquiry& inquiry, Finding& finding, const CopySi
     finding.path = object.handle;
     finding.subjects = {&object};
     if (other.place && other.is_target) finding.subjects.insert(other.place.object);
-    finding.focus = {{}, {&object, object.size()}, "past the end"};
+    finding.focus = {{}, {&object, std::max(object.size(), side.place.offset)}, "past the end"};
     finding.message = fmt::format("{} would {} {} {}{}, which has only {}", inquiry.call_name(finding.step),
                                   side.is_target ? "write" : "read", counted(side.size, "byte"),
                                   offset != 0      ? fmt::format("at byte {} of ", offset)
