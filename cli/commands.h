@@ -42,6 +42,11 @@ int reset(const Arguments& arguments);
 int solution(const Arguments& arguments);
 
 const course::Course& the_course();
+// The id that a lesson's number or an exercise's file name stands for; anything else as it is.
+std::string id_for(const std::string& name);
+bool has_display();
+// How long a line may be: what the terminal has room for, up to what is comfortable to read.
+std::size_t width_of(std::FILE* stream, std::size_t widest = 88);
 // With colour if the stream is a terminal and NO_COLOR is not set.
 analysis::ReportStyle style_for(std::FILE* stream);
 // Wrapped to the width of a comfortable terminal.

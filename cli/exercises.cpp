@@ -47,7 +47,7 @@ course::Workspace filled_workspace(const Arguments& arguments) {
 
 const course::Exercise& chosen_exercise(const Arguments& arguments, const course::Workspace& workspace) {
     const course::Exercise* chosen =
-        arguments.name.empty() ? workspace.next_exercise(the_course()) : &the_course().exercise(arguments.name);
+        arguments.name.empty() ? workspace.next_exercise(the_course()) : &the_course().exercise(id_for(arguments.name));
     if (chosen == nullptr) throw toolchain::Error("every exercise has been passed; name one to go back to it");
     workspace.update([&](course::Progress& progress) { progress.lesson = chosen->id; });
     return *chosen;
@@ -74,6 +74,8 @@ Outcome check_once(const Arguments& arguments, const course::Exercise& exercise,
     if (verdict.run && !kept.empty()) {
         trace::save(verdict.run->trace, kept);
         if (!arguments.json) fmt::print("\nSee this run: structlab view {}\n", shell_word(kept));
+        if (!arguments.json && !has_display())
+            fmt::print("With no display, add --export run.txt, or --export run.html for a page to step through.\n");
     } else if (verdict.run && verdict.outcome != Outcome::pass && !arguments.json) {
         fmt::print("\nTo see this run, add --save run.trace, and then: structlab view run.trace\n");
     }
@@ -91,7 +93,7 @@ int check(const Arguments& arguments) {
     const bool is_own = arguments.answer.empty();
     const course::Workspace workspace = is_own ? filled_workspace(arguments) : course::Workspace(arguments.workspace);
     const course::Exercise& exercise =
-        is_own ? chosen_exercise(arguments, workspace) : the_course().exercise(arguments.name);
+        is_own ? chosen_exercise(arguments, workspace) : the_course().exercise(id_for(arguments.name));
     const Outcome outcome = check_once(arguments, exercise, workspace);
     if (is_own && !arguments.json && outcome == Outcome::pass) print_what_is_next(workspace);
     if (outcome == Outcome::unsupported || outcome == Outcome::grader_fault) return could_not_judge;
@@ -106,6 +108,7 @@ int hint(const Arguments& arguments) {
         shown = progress.hints_shown[exercise.id] =
             std::min(progress.hints_shown[exercise.id] + 1, exercise.hints.size());
     });
+    fmt::print("{} ({})\n", exercise.title, exercise.id);
     for (std::size_t index = 0; index < shown; ++index)
         print_paragraphs(fmt::format("Hint {} of {}: {}", index + 1, exercise.hints.size(), exercise.hints[index]));
     return 0;
@@ -132,18 +135,24 @@ int reset(const Arguments& arguments) {
 int solution(const Arguments& arguments) {
     const course::Workspace workspace(arguments.workspace);
     print_solution(arguments.name.empty() ? chosen_exercise(arguments, workspace)
-                                          : the_course().exercise(arguments.name));
+                                          : the_course().exercise(id_for(arguments.name)));
     return 0;
 }
 
 int submit(const Arguments& arguments) {
     const course::Workspace workspace(arguments.workspace);
     const std::filesystem::path zip = arguments.save.empty() ? workspace.folder() / "hand-in.zip" : arguments.save;
-    const course::Progress progress = workspace.progress();
-    for (const course::Exercise* exercise : course::pack_hand_in(the_course(), workspace, zip))
+    const std::vector<const course::Exercise*> answered = course::pack_hand_in(the_course(), workspace, zip);
+    for (const course::Exercise* exercise : answered) {
+        const Outcome outcome = course::check(*exercise, {.file = workspace.file_of(*exercise)}).outcome;
         fmt::print("  {:<28}{}\n", exercise->id,
-                   progress.passed.contains(exercise->id) ? "has passed a check" : "has not passed a check");
-    fmt::print("\nHand in {}\nYour answers are judged again as they are now, on other inputs.\n", zip.string());
+                   outcome == Outcome::pass ? "passes" : fmt::format("DOES NOT PASS ({})", name_of(outcome)));
+        std::fflush(stdout);
+    }
+    fmt::print(
+        "\nHand in {}\nIt holds the {} of {} exercises that you have changed. They will be judged again, on other "
+        "inputs.\n",
+        zip.string(), answered.size(), the_course().exercises.size());
     return 0;
 }
 

@@ -17,7 +17,7 @@ namespace {
 
 void print_program(const std::filesystem::path& file) {
     std::istringstream lines(toolchain::read_source(file));
-    fmt::print("\n{}:\n", file.filename().string());
+    fmt::print("{}:\n", file.filename().string());
     int number = 0;
     for (std::string line; std::getline(lines, line);) fmt::print("  {:>3} | {}\n", ++number, line);
     fmt::print("\n");
@@ -49,7 +49,8 @@ void start_part(const char* title) {
 std::optional<std::size_t> ask(const course::Lesson& lesson) {
     print_paragraphs(lesson.question);
     for (std::size_t index = 0; index < lesson.choices.size(); ++index)
-        fmt::print("{}", analysis::wrapped(lesson.choices[index].text, 88, fmt::format("  {}. ", index + 1), "     "));
+        fmt::print("{}", analysis::wrapped(lesson.choices[index].text, width_of(stdout),
+                                           fmt::format("  {}. ", index + 1), "     "));
     while (true) {
         fmt::print("Your prediction (1 to {}, or Enter to skip): ", lesson.choices.size());
         const std::string line = read_line().value_or("");
@@ -68,6 +69,7 @@ void print_run(const course::Lesson& lesson, bool fixed) {
         if (!captions[step].empty())
             print_paragraphs((at ? run.source.label(at) : "At the start") + ": " + captions[step], "  ");
     }
+    if (view.step_count() == 0) fmt::print("It does not compile, so nothing runs.\n");
     if (run.findings.empty())
         fmt::print("\nMemory at line {}:\n\n{}", run.model.steps[view.step]->at.line, viewer::memory_in_words(view));
     if (!run.trace.standard_output.empty()) fmt::print("\nIt prints: {}", run.trace.standard_output);
@@ -123,6 +125,7 @@ int list(const Arguments& arguments) {
 void teach(const course::Lesson& lesson, const course::Workspace& workspace) {
     fmt::print("{} / {}\n\n", lesson.chapter, lesson.title);
     print_paragraphs(lesson.situation);
+    start_part("");
     print_program(lesson.program(false));
     const std::optional<std::size_t> choice = ask(lesson);
     fmt::print("\n");
@@ -148,7 +151,7 @@ void teach(const course::Lesson& lesson, const course::Workspace& workspace) {
 
 int learn(const Arguments& arguments) {
     const course::Course& course = the_course();
-    std::string id = arguments.name;
+    std::string id = id_for(arguments.name);
     if (!id.empty() && course.find_exercise(id) == nullptr) std::ignore = course.lesson(id);
     const course::Workspace workspace = filled_workspace(arguments);
     if (id.empty()) {
@@ -159,7 +162,7 @@ int learn(const Arguments& arguments) {
     if (const course::Lesson* lesson = course.find_lesson(id)) teach(*lesson, workspace);
     if (const course::Exercise* exercise = course.find_exercise(id)) {
         print_task(*exercise, workspace);
-        fmt::print("Then run `structlab check`, or leave `structlab watch` running. `structlab hint` helps.\n");
+        print_paragraphs("Then run `structlab check`, or leave `structlab watch` running. `structlab hint` helps.");
     }
     return 0;
 }

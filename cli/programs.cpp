@@ -39,12 +39,16 @@ int explain(const Arguments& arguments) {
     return result.status == Status::clean ? 0 : 1;
 }
 
-int view(const Arguments& arguments) {
+namespace {
+
+void open_viewer(const Arguments& arguments) {
     viewer::Options options = arguments.view;
     options.request = arguments.request;
     options.workspace = arguments.workspace;
-    if (the_course().find_lesson(arguments.name) != nullptr || the_course().find_exercise(arguments.name) != nullptr) {
-        options.lesson = arguments.name;
+    const std::string id =
+        std::filesystem::path(arguments.name).has_extension() ? arguments.name : id_for(arguments.name);
+    if (the_course().find_lesson(id) != nullptr || the_course().find_exercise(id) != nullptr) {
+        options.lesson = id;
     } else if (!arguments.name.empty()) {
         const std::filesystem::path file = arguments.name;
         if (!std::filesystem::exists(file) && !file.has_extension() && !file.has_parent_path())
@@ -54,12 +58,25 @@ int view(const Arguments& arguments) {
         options.request.file = file;
     }
     options.exported.empty() ? viewer::open(the_course(), options) : viewer::export_run(the_course(), options);
-    return 0;
+}
+
+}  // namespace
+
+int view(const Arguments& arguments) {
+    try {
+        open_viewer(arguments);
+        return 0;
+    } catch (const viewer::NoDisplay& error) {
+        throw toolchain::Error(
+            std::string(error.what()) +
+            " `structlab learn` gives a lesson in the terminal, and --export OUT.html or OUT.txt needs no display.");
+    }
 }
 
 int resume(const Arguments& arguments) {
     try {
-        return view(arguments);
+        open_viewer(arguments);
+        return 0;
     } catch (const viewer::NoDisplay& error) {
         fmt::print(stderr, "structlab: {} Here is the course in the terminal.\n\n", error.what());
         return learn(arguments);

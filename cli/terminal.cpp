@@ -1,7 +1,9 @@
 // What the commands share in writing to a terminal.
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "cli/commands.h"
@@ -14,14 +16,33 @@ const course::Course& the_course() {
     return course;
 }
 
+std::size_t width_of(std::FILE* stream, std::size_t widest) {
+    winsize size{};
+    return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col >= 40
+               ? std::min<std::size_t>(size.ws_col - 1, widest)
+               : widest;
+}
+
+bool has_display() { return std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr; }
+
+std::string id_for(const std::string& name) {
+    for (const course::Stop& stop : the_course().stops()) {
+        if (stop.id == name) return name;
+        if (stop.lesson != nullptr && name == std::to_string(stop.lesson->number)) return stop.id;
+        if (std::filesystem::path(name).filename() == stop.id + ".cu") return stop.id;
+    }
+    return name;
+}
+
 analysis::ReportStyle style_for(std::FILE* stream) {
     return {.colour = isatty(fileno(stream)) != 0 && std::getenv("NO_COLOR") == nullptr,
+            .width = width_of(stream, 100),
+            .lesson_command = has_display() ? "view" : "learn",
             .has_lesson = [](const std::string& id) { return the_course().find_lesson(id) != nullptr; }};
 }
 
 void print_paragraphs(const std::string& text, const std::string& indent) {
-    constexpr std::size_t width = 88;
-    fmt::print("{}", analysis::wrapped(text, width, indent, indent));
+    fmt::print("{}", analysis::wrapped(text, width_of(stdout), indent, indent));
 }
 
 std::optional<std::string> read_line() {

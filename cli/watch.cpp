@@ -32,12 +32,19 @@ public:
     }
 
 private:
+    [[nodiscard]] bool has_person() const { return has_keyboard_ && isatty(STDIN_FILENO) != 0; }
+
     Next work_on(const course::Exercise& exercise) {
         arguments_.name = exercise.id;
         file_ = workspace_.file_of(chosen_exercise(arguments_, workspace_));
         const course::Lesson* lesson = the_course().find_lesson(exercise.id);
-        if (lesson != nullptr && !workspace_.progress().predictions.contains(lesson->id))
-            fmt::print("Lesson: {}. Type l to take it before its exercise.\n\n", lesson->title);
+        if (lesson != nullptr && !workspace_.progress().predictions.contains(lesson->id) && has_person()) {
+            print_paragraphs("Lesson: " + lesson->title +
+                             ". Press Enter to take it, or e and Enter to go straight to its exercise.");
+            const std::string answer = read_line().value_or("e");
+            if (answer == "q") return Next::quit;
+            if (answer != "e") teach(*lesson, workspace_);
+        }
         print_task(exercise, workspace_);
         // A starter's verdict would give away the answer to the lesson's question, and bury the task.
         checked_ = toolchain::read_file(exercise.starter);
@@ -56,7 +63,7 @@ private:
     Next judge(const course::Exercise& exercise) {
         fmt::print("\n");
         if (check_once(arguments_, exercise, workspace_) != course::Outcome::pass) return Next::wait;
-        if (!has_keyboard_ || isatty(STDIN_FILENO) == 0) return Next::exercise;
+        if (!has_person()) return Next::exercise;
         fmt::print("\nPress Enter to go on. ");
         return read_line().value_or("") == "q" ? Next::quit : Next::exercise;
     }
@@ -73,7 +80,8 @@ private:
 
     Next wait(const course::Exercise& exercise) {
         if (was_saved()) return Next::check;
-        fmt::print("\nWaiting for you to save {}\nEnter checks now; or a letter and Enter: {}\n", file_.string(), menu);
+        fmt::print("\nWaiting for you to save {}\nEnter checks now. Or type a letter first:\n{}\n", file_.string(),
+                   menu);
         std::fflush(stdout);
         while (!was_saved()) {
             pollfd keyboard{has_keyboard_ ? STDIN_FILENO : -1, POLLIN, 0};

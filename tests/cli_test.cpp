@@ -61,9 +61,12 @@ TEST_CASE("view exports one step as text or SVG with no display, and refuses wha
         CHECK(run.exit_code == (fs::exists(scratch.path() / name) ? 0 : 2));
         return run.exit_code == 0 ? read_file(scratch.path() / name) : run.errors;
     };
-    CHECK_THAT(exported("key.txt", {}), ContainsSubstring("1. Line 14") && ContainsSubstring("✗ a kernel cannot follow this"));
-    CHECK_THAT(exported("early.TXT", {"--step", "1"}), ContainsSubstring("HOST   mesh") && !ContainsSubstring("DEVICE"));
-    CHECK_THAT(exported("fixed.svg", {"--tab", "fixed", "--theme", "light"}), ContainsSubstring(">staged</text>") && ContainsSubstring("#fafbfd"));
+    CHECK_THAT(exported("key.txt", {}),
+               ContainsSubstring("1. Line 14") && ContainsSubstring("✗ a kernel cannot follow this"));
+    CHECK_THAT(exported("early.TXT", {"--step", "1"}),
+               ContainsSubstring("HOST   mesh") && !ContainsSubstring("DEVICE"));
+    CHECK_THAT(exported("fixed.svg", {"--tab", "fixed", "--theme", "light"}),
+               ContainsSubstring(">staged</text>") && ContainsSubstring("#fafbfd"));
     CHECK_THAT(exported("late.svg", {"--step", "99"}), ContainsSubstring("there is no step 99"));
     CHECK_THAT(exported("picture.pdf", {}), ContainsSubstring(".svg, .html or .txt"));
     CHECK_THAT(exported("no/folder.svg", {}), ContainsSubstring("cannot write"));

@@ -135,6 +135,13 @@ TEST_CASE("A container is folded until it is asked for", "[layout]") {
     CHECK(card_named(view, "values", true).rows.size() >= 3);
 }
 
+TEST_CASE("A folded container's arrow leads to its elements, and not to its allocator", "[layout]") {
+    const Scene scene = scene_of(RunView(analyse({.file = root() / "tests/cases/stale-pointer-after-resize/bad.cu"})));
+    CHECK(std::ranges::any_of(scene.arrows, [](const Arrow& arrow) {
+        return arrow.from.object->handle == "nodes" && arrow.ink == Ink::device;
+    }));
+}
+
 TEST_CASE("Every ink for text has a contrast of 4.5 on every ground", "[layout]") {
     const bool is_light = GENERATE(false, true);
     for (const Ink ink : {Ink::text, Ink::muted, Ink::faint, Ink::host, Ink::device, Ink::both, Ink::alarm,

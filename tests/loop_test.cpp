@@ -33,7 +33,8 @@ TEST_CASE("With no display, the course starts in the terminal and can be finishe
     const toolchain::Finished failed = learner({"check"});
     CHECK(failed.exit_code == 1);
     CHECK_THAT(failed.output, ContainsSubstring("FAIL") && ContainsSubstring(file.string() + ":") &&
-                                  ContainsSubstring("structlab view '"));
+                                  ContainsSubstring("structlab view '") &&
+                                  ContainsSubstring("lesson: structlab learn"));
     CHECK_THAT(learner({"hint"}).output, ContainsSubstring("Hint 1") && !ContainsSubstring("Hint 2"));
     CHECK_THAT(learner({"submit"}).errors, ContainsSubstring("nothing to hand in"));
 
@@ -51,7 +52,11 @@ TEST_CASE("With no display, the course starts in the terminal and can be finishe
     CHECK(listed["exercises"][0]["passed"] == true);
     CHECK(fs::path(listed["lessons"][0]["broken"].get<std::string>()).is_absolute());
 
-    CHECK(learner({"submit"}).exit_code == 0);
+    CHECK_THAT(learner({"submit"}).output, ContainsSubstring("passes\n") && ContainsSubstring("the 1 of"));
+    for (const char* name : {"2", "work/device-pointer-on-host.cu"})
+        CHECK_THAT(learner({"hint", name}).output, ContainsSubstring("Warm a rod"));
+    CHECK_THAT(learner({"explain", file}).output,
+               ContainsSubstring("no main function") && ContainsSubstring("structlab check"));
     CHECK_THAT(read_file(learner.workspace / "hand-in.zip"),
                ContainsSubstring("host-pointer-in-kernel.cu") && !ContainsSubstring("shallow-copy.cu"));
     learner({"reset", "host-pointer-in-kernel"});

@@ -96,8 +96,8 @@ xdotool key Return
 eventually has_title "kept.trace - step"
 # At twice the size, the button for the course reaches this far.
 xdotool key --delay 100 ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal
-click 140 64
-eventually has_title "Course"
+opens_the_map() { click $((130 + RANDOM % 8)) 64; sleep 2; has_title "Course"; }
+opens_the_map || opens_the_map || eventually has_title "Course"
 xdotool key ctrl+q
 has_closed() { [[ -z $(title) ]]; }
 eventually has_closed

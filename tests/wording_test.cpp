@@ -87,6 +87,16 @@ TEST_CASE("A finding has the right cause, lesson and advice", "[wording]") {
     }
 }
 
+TEST_CASE("Advice fits a reference member, a vector of rows, and an owner that is copied on the device", "[wording]") {
+    CHECK_THAT(complaints(*analyse_case("wording.cu", "reference-member")), ContainsSubstring("amount is a reference"));
+    CHECK_THAT(complaints(*analyse_case("wording.cu", "rows-as-one")), ContainsSubstring("Each inner container"));
+    const ScratchFolder scratch;
+    write_file(scratch.path() / "owner.cu",
+               "struct Owner { int* data; ~Owner() { cudaFree(data); } };\n"
+               "__global__ void use(Owner* owner) { Owner copy = *owner; copy.data[0] = 1; }\nint main() {}\n");
+    CHECK(analyse({.file = scratch.path() / "owner.cu"})->findings.at(0).lesson == "destructor-by-value");
+}
+
 TEST_CASE("Fetching only the first of some numbers is no mistake", "[wording]") {
     CHECK(complaints(*analyse_case("wording.cu", "first-number")).empty());
 }

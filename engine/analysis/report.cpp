@@ -7,7 +7,6 @@
 namespace structlab::analysis {
 namespace {
 
-constexpr std::size_t text_width = 100;
 constexpr std::size_t widest_excerpt = 160;
 
 std::string plain(std::string text) {
@@ -40,7 +39,7 @@ public:
         paragraph("  hardware: ", finding.on_hardware);
         paragraph("  fix: ", finding.fix);
         if (style_.has_lesson && style_.has_lesson(finding.lesson))
-            paragraph("  lesson: ", "structlab view " + finding.lesson);
+            paragraph("  lesson: ", fmt::format("structlab {} {}", style_.lesson_command, finding.lesson));
         return std::move(text_);
     }
 
@@ -62,7 +61,7 @@ private:
     }
 
     void paragraph(const std::string& lead, std::string_view rest) {
-        text_ += wrapped(rest, text_width, lead, std::string(std::min<std::size_t>(lead.size(), 7), ' '));
+        text_ += wrapped(rest, style_.width, lead, std::string(std::min<std::size_t>(lead.size(), 7), ' '));
     }
 
     const Analysis& analysis_;

@@ -12,6 +12,8 @@ struct ReportStyle {
     bool colour = false;
     bool pictures = true;
     bool notes = true;
+    std::size_t width = 100;
+    const char* lesson_command = "view";
     std::function<bool(const std::string&)> has_lesson;  // a lesson is offered only if this knows it
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "analysis/shape.h"
 
@@ -104,7 +105,8 @@ private:
             .depth = depth, .label = std::move(label), .offset = offset, .size = type.size, .type = id, .field = field};
         const bool is_folded = is_opaque(type) && !options_.unfold_library_types;
         if (is_folded || type.is_address()) {
-            row.pointer = first_pointer_in(model_, {&object_, offset}, type.size);
+            if (offset < object_.size())
+                row.pointer = is_folded ? first_pointer_in(model_, {&object_, offset}, type.size) : offset;
         } else if ((type.has_fields() && !fits_on_a_line(type, field) && offset < object_.size()) ||
                    type.kind == TypeKind::array) {
             row.kind = Kind::heading;
@@ -151,10 +153,17 @@ std::vector<Row> rows_of(const Model& model, const Object& object, const RowOpti
 }
 
 std::optional<std::uint64_t> first_pointer_in(const Model& model, Place place, std::uint64_t size) {
+    constexpr std::size_t most_writes = 64;
+    const std::span writes = std::span(place.object->writes).first(std::min(place.object->writes.size(), most_writes));
     std::optional<std::uint64_t> found;
     for_each_leaf(model, *place.object, place.offset, place.offset + size, true, [&](const Leaf& leaf) {
-        found = leaf.offset;
-        return leaf.field != nullptr && leaf.field->kind == trace::FieldKind::vtable;
+        const bool leads_to_data = std::ranges::any_of(writes, [&](const Write& write) {
+            const Object* target =
+                model.object_at(model.read({place.object, leaf.offset}, 8, write.time + 1).bits, write.time + 1);
+            return target != nullptr && target->storage() != Storage::host_global;
+        });
+        if (!found || leads_to_data) found = leaf.offset;
+        return !leads_to_data;
     });
     return found;
 }

@@ -36,7 +36,7 @@ struct RowOptions {
 };
 
 std::vector<Row> rows_of(const Model& model, const Object& object, const RowOptions& options);
-// The offset of the pointer that stands for these bytes: the first, or a later one if that is only a vtable's.
+// The offset of the pointer that stands for a library's type: the first that ever leads to data, or else the first.
 std::optional<std::uint64_t> first_pointer_in(const Model& model, Place place, std::uint64_t size);
 
 struct Shown {

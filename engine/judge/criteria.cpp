@@ -152,6 +152,16 @@ void require_no_memory_that_both_reach() {
     require_a_launch();
 }
 
+std::uint64_t driver_value(const Trial& trial, const std::string& variable) {
+    const analysis::Model& model = trial.run->model;
+    for (const analysis::Object& object : model.objects) {
+        if (object.birth->name != variable || !model.trace.sources[object.birth->at.file].is_given) continue;
+        const analysis::Value value = model.read({&object, 0}, object.size(), model.end.time);
+        return value.is_known() ? value.bits : 0;
+    }
+    return 0;
+}
+
 bool is_pinned(const analysis::Model& model, const analysis::Object& object) {
     return object.storage() == trace::Storage::pinned || std::ranges::any_of(model.calls, [&](const auto& call) {
                return call->name == "cudaHostRegister" && !call->failed() &&

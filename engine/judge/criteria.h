@@ -64,6 +64,8 @@ void require_no_leaks();
 void require_no_memory_that_both_reach();
 void require_kernel_reads(trace::Storage storage, const std::string& message);
 
+// What one of the driver's scalar variables held last; 0 if it never had a value.
+std::uint64_t driver_value(const Trial& trial, const std::string& variable);
 // Allocated as pinned memory, or registered at some time.
 bool is_pinned(const analysis::Model& model, const analysis::Object& object);
 

@@ -25,10 +25,10 @@ Problem make_problem(Random& random, int size) {
 
 void require_refusal_is_reported() {
     for (const Trial& trial : trials()) {
-        if (trial.size == oversized && trial.results != trial.problem.expected)
+        if (trial.size == oversized && driver_value(trial, "outcome") == 0)
             fail(trial,
-                 "With 2048 threads in a block, add_climb() must return an error, so that the caller tries again with "
-                 "64. The efforts did not come out right.");
+                 "With 2048 threads in a block, add_climb() returned cudaSuccess. It must return an error, so that the "
+                 "caller can try again with 64. Ask cudaGetLastError straight after the launch.");
     }
 }
 

@@ -22,10 +22,10 @@ Problem make_problem(Random& random, int size) {
 
 void require_refusal_is_reported() {
     for (const Trial& trial : trials()) {
-        if (trial.size == oversized && trial.results != trial.problem.expected)
+        if (trial.size == oversized && driver_value(trial, "outcome") == 0)
             fail(trial,
-                 "With a side of 40, survey() must return an error, so that the caller tries again with 8. The map did "
-                 "not come out right.");
+                 "With a side of 40, survey() returned cudaSuccess. It must return an error, so that the caller can "
+                 "try again with 8. Ask cudaGetLastError straight after the launch.");
     }
 }
 

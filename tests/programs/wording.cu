@@ -144,6 +144,19 @@ void plain() {
     cudaMemcpy(d_span, &span, sizeof span, H2D);
 }
 
+struct Borrower { const int& amount; };
+__global__ void borrow(Borrower borrower, int* out) { *out = borrower.amount; }
+void reference_member() {
+    int amount = 3;
+    Borrower borrower{amount};  // reference-member
+    borrow<<<1, 1>>>(borrower, d_out);
+}
+
+void rows_as_one_block() {
+    std::vector<std::vector<int>> rows(2, std::vector<int>(2, 1));
+    cudaMemcpy(d_out, rows[0].data(), 4 * sizeof(int), cudaMemcpyHostToDevice);  // rows-as-one
+}
+
 int main(int, char** argv) {
     const auto is = [&](const char* name) { return std::strcmp(argv[1], name) == 0; };
     cudaMalloc(&d_out, 4 * sizeof(int));
@@ -167,6 +180,8 @@ int main(int, char** argv) {
     if (is("constant-member")) constant_member();
     if (is("flat-as-rows")) index_twice<<<1, 1>>>((int**)d_out);  // flat-as-rows
     if (is("carved")) carved();
+    if (is("reference-member")) reference_member();
+    if (is("rows-as-one")) rows_as_one_block();
     if (is("plain")) plain();
     cudaDeviceSynchronize();
     cudaFree(d_span);

@@ -197,13 +197,14 @@ private:
             put({line.left + pad, y}, fmt::format("+{}", row.offset), Ink::faint, tag_size, Align::left, offset_width_);
         const float room = line.right - left - 2 * sizes::dot_inset;
         const Tag tag = tag_of_row(row);
+        const Tag brief{tag.text.substr(tag.text.find(' ') + 1), tag.ink};
         const float wanted =
-            mono_width(row.label, value_size) + (tag.text.empty() ? 0 : mono_width(tag.text, tag_size) + 18);
+            mono_width(row.label, value_size) + (tag.text.empty() ? 0 : mono_width(brief.text, tag_size) + 14);
         const float right = line.right - put_value(line, row, room - std::min(wanted, room * 0.7F) - pad) - 6;
         const float after = left + 6 +
                             put({left, y}, row.label, is_quiet || !is_alive_ ? Ink::faint : Ink::text,
                                 is_quiet ? small_size : value_size, Align::left, right - left);
-        put_tag({after, y}, tag, right - after);
+        if (put_tag({after, y}, tag, right - after) == 0) put_tag({after, y}, brief, right - after);
         if (row.kind == Row::Kind::padding && right > after)
             scene_.boxes.push_back(
                 {{after, line.top + 1, right, line.bottom}, Ink::faint, Ink::none, 0, Pattern::dotted});

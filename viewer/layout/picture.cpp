@@ -75,7 +75,7 @@ Picture lay_out(const analysis::Analysis& run, bool unfolds) {
 float fitting_scale(const Picture& picture, float width, float height) {
     constexpr float smallest = 0.74F;
     constexpr float largest = 1.2F;
-    constexpr float comfortable_width = 720;
+    constexpr float comfortable_width = 750;
     const float by_width = std::clamp(width / comfortable_width, smallest, largest);
     const float by_height = height / (picture.height + sizes::header);
     // One that has to scroll a long way in any case gains little from being small.

@@ -49,6 +49,12 @@ constexpr auto explanations = std::to_array<Explanation>({
      "uses, copies or destroys such a container in device code.",
      "Keep the container on the host. Give the kernel a plain struct with a device pointer and a count, or a "
      "fixed-size array."},
+    {"calling a (?:constexpr )?__host__ function\\(\"([^\"(]+)::~", "host-function-called-in-kernel",
+     "destructor-by-value", "Device code makes a copy of a whole $1, and would have to run its destructor",
+     "copies it: as an argument, a local variable, or a lambda's *this.",
+     "Do not copy an owner to the device. Hand over only the members that are needed, or a plain view of them."},
+    {"undefined reference to `main'", "compile-error", "", "This file has no main function", "",
+     "If it is an exercise, judge it with `structlab check`, which supplies one."},
     {"calling a (?:constexpr )?__host__ function\\(\"([^\"(]+)", "host-function-called-in-kernel", "",
      "Device code calls $1, which is compiled only for the host", "makes the call.",
      "Mark the function __host__ __device__, or do that work on the host."},
@@ -87,8 +93,10 @@ void add(Inquiry& inquiry, const trace::Diagnostic& diagnostic, bool has_failed)
         finding.message = match.format(known->message);
         finding.fix = known->fix;
         if (match.size() > 1 && finding.code.ends_with("-in-kernel")) finding.path = match[1];
-        inquiry.tell(finding, diagnostic.at, 0, known->meaning);
-        inquiry.tell(finding, diagnostic.at, 0, quote);
+        if (*known->meaning != '\0') {
+            inquiry.tell(finding, diagnostic.at, 0, known->meaning);
+            inquiry.tell(finding, diagnostic.at, 0, quote);
+        }
     }
     for (const Line related : diagnostic.related) {
         if (related != diagnostic.at && finding.story.size() < 4)

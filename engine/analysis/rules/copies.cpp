@@ -236,6 +236,10 @@ void explain_copy_overrun(const Inquiry& inquiry, Finding& finding, const CopySi
                                                    : "from ",
                                   title_of(object), counted(object.size(), "byte"));
     finding.fix = "Make the size of the copy agree with both of its ends.";
+    if (object.is_in_container && std::ranges::count(object.handle, '[') > 0)
+        finding.fix =
+            "Each inner container keeps its elements in a block of its own. Copy them one at a time, or flatten them "
+            "first.";
     const TypeId element = element_at(model, {{&object, object.first}, 0, false});
     const auto slip = element != 0 ? find_size_slip(inquiry, asked, side.size, element,
                                                     elements_from(model, {{&object, 0}, 0, false}, element))

@@ -121,6 +121,11 @@ struct Case {
                 "A {} keeps its elements in host memory. Copy them to the device, and give the kernel a pointer and a "
                 "count.",
                 path.container->name);
+        } else if (path.field != nullptr && model.type(path.type).kind == trace::TypeKind::reference) {
+            finding.fix = fmt::format(
+                "{} is a reference, which is an address, so a copy of it still leads to the host. "
+                "Keep the value itself in the object, or copy what the kernel needs into variables of its own.",
+                path.field->name);
         } else if (is_argument() && path.field == nullptr) {
             finding.lesson = "host-pointer-in-kernel";
             finding.fix =
