@@ -41,7 +41,6 @@ add_subdirectory(cli)
 add_subdirectory(lessons)
 if(STRUCTLAB_TESTS)
     add_subdirectory(tests)
-    target_link_libraries(structlab-tests PRIVATE structlab_grading)
 endif()
 
 include(cmake/Install.cmake)

@@ -4,12 +4,15 @@
 #include <string>
 
 #include "analysis/report.h"
+#include "analysis/safe_text.h"
 #include "course/verdict.h"
 #include "course/workspace.h"
 #include "toolchain/request.h"
 #include "viewer/options.h"
 
 namespace structlab::cli {
+
+using analysis::shell_word;
 
 constexpr int could_not_judge = 2;
 
@@ -53,8 +56,6 @@ analysis::ReportStyle style_for(std::FILE* stream);
 void print_paragraphs(const std::string& text, const std::string& indent = {});
 // A line of standard input, lower-cased and without spaces; nothing at its end. It reads no further.
 std::optional<std::string> read_line();
-// The text as one word of a shell command.
-std::string shell_word(const std::string& text);
 
 // The workspace, with every exercise in it.
 course::Workspace filled_workspace(const Arguments& arguments);

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "course/hand_in.h"
+#include "grading/hand_in.h"
 #include "toolchain/installation.h"
 
 namespace structlab::cli {
@@ -142,7 +142,7 @@ int solution(const Arguments& arguments) {
 int submit(const Arguments& arguments) {
     const course::Workspace workspace(arguments.workspace);
     const std::filesystem::path zip = arguments.save.empty() ? workspace.folder() / "hand-in.zip" : arguments.save;
-    const std::vector<const course::Exercise*> answered = course::pack_hand_in(the_course(), workspace, zip);
+    const std::vector<const course::Exercise*> answered = grading::pack_hand_in(the_course(), workspace, zip);
     for (const course::Exercise* exercise : answered) {
         const Outcome outcome = course::check(*exercise, {.file = workspace.file_of(*exercise)}).outcome;
         fmt::print("  {:<28}{}\n", exercise->id,

@@ -64,9 +64,9 @@ structlab_found(HEADERS "${STRUCTLAB_CATCH2_HEADERS}")
 structlab_found(COURSE "${PROJECT_SOURCE_DIR}")
 
 structlab_library(analysis analysis structlab_trace fmt::fmt)
-structlab_library(course course structlab_analysis structlab_toolchain tomlplusplus::tomlplusplus LibArchive::LibArchive)
+structlab_library(course course structlab_analysis structlab_toolchain tomlplusplus::tomlplusplus)
 
-structlab_library(grading grading structlab_course)
+structlab_library(grading grading structlab_course LibArchive::LibArchive)
 target_compile_options(structlab_grading PRIVATE -O1)
 
 # The judge loads one library of criteria, which may use anything in these two libraries of ours.

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "analysis/safe_text.h"
 #include "toolchain/installation.h"
 
 namespace structlab::viewer {
@@ -23,11 +22,7 @@ RunView run_file(const toolchain::Request& request) {
         std::make_shared<analysis::Analysis>(is_source ? toolchain::record(request) : trace::load(request.file)));
 }
 
-std::string extension_of(const std::filesystem::path& path) {
-    std::string extension = path.extension();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return extension;
-}
+std::string extension_of(const std::filesystem::path& path) { return analysis::lower_case(path.extension()); }
 
 std::size_t checked_step(const RunView& view, std::size_t step) {
     if (step > 0 && step >= view.step_count())

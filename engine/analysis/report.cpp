@@ -4,15 +4,12 @@
 
 #include <algorithm>
 
+#include "analysis/safe_text.h"
+
 namespace structlab::analysis {
 namespace {
 
 constexpr std::size_t widest_excerpt = 160;
-
-std::string plain(std::string text) {
-    std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 127; }, '?');
-    return text;
-}
 
 class Writer {
 public:
@@ -33,7 +30,7 @@ public:
         }
         const std::string picture =
             style_.pictures && finding.severity != Severity::note ? text_picture(analysis_, finding) : "";
-        if (!picture.empty()) text_ += "\n" + plain(picture) + "\n";
+        if (!picture.empty()) text_ += "\n" + printable(picture) + "\n";
         for (const Beat& beat : finding.consequences)
             paragraph("  then: ", fmt::format("{}: {}.", place(beat.at), beat.text));
         paragraph("  hardware: ", finding.on_hardware);
@@ -45,7 +42,7 @@ public:
 
 private:
     [[nodiscard]] std::string painted(const std::string& text, const char* colour) const {
-        return style_.colour ? fmt::format("\033[{}m{}\033[0m", colour, plain(text)) : plain(text);
+        return style_.colour ? fmt::format("\033[{}m{}\033[0m", colour, printable(text)) : printable(text);
     }
 
     [[nodiscard]] std::string place(Line at) const {
@@ -77,7 +74,7 @@ std::string wrapped(std::string_view text, std::size_t width, const std::string&
     for (const std::string* start = &first_indent; !text.empty(); start = &indent) {
         std::size_t cut = std::min(text.find('\n'), text.size());
         if (cut + start->size() > width) cut = std::min(text.rfind(' ', width - start->size()), cut);
-        lines += (cut > 0 ? *start : "") + plain(std::string(text.substr(0, cut))) + "\n";
+        lines += (cut > 0 ? *start : "") + printable(text.substr(0, cut)) + "\n";
         text.remove_prefix(std::min(cut + 1, text.size()));
     }
     return lines;

@@ -28,8 +28,8 @@ std::string script_for(const fs::path& plan, std::size_t jobs_each) {
     return fmt::format(
         "#!/bin/sh\n#SBATCH --job-name=structlab-grade\n#SBATCH --cpus-per-task=1\n#SBATCH --mem-per-cpu=3G\n"
         "#SBATCH --time={}\n#SBATCH --output=task-%a.log\nexec {} {} part {} \"$SLURM_ARRAY_TASK_ID\"\n",
-        10 + jobs_each, shell_quoted((toolchain::program_folder() / "structlab").string()), worker_command,
-        shell_quoted(plan.string()));
+        10 + jobs_each, analysis::shell_word((toolchain::program_folder() / "structlab").string()), worker_command,
+        analysis::shell_word(plan.string()));
 }
 
 // The first line that any task wrote.

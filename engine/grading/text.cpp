@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "toolchain/installation.h"
@@ -24,40 +23,10 @@ bool is_formula(const std::string& cell) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-    std::string valid(text);
-    if (std::ranges::any_of(valid, [](unsigned char c) { return c > 127; })) {
-        valid =
-            nlohmann::json::parse(nlohmann::json(valid).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-        for (std::size_t at = valid.find("\xEF\xBF"); at != std::string::npos; at = valid.find("\xEF\xBF", at + 1)) {
-            if (valid[at + 2] == '\xBE' || valid[at + 2] == '\xBF')
-                valid[at + 2] = '\xBD';  // XML has no U+FFFE or U+FFFF
-        }
-    }
-    std::ranges::replace_if(
-        valid, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 127; }, '?');
-    return valid;
-}
-
 std::string one_line(std::string_view text) {
     std::string line = printable(text);
     std::ranges::replace_if(line, [](char c) { return c == '\n' || c == '\t'; }, ' ');
     return line;
-}
-
-std::string escaped(std::string_view text) {
-    std::string markup;
-    for (const char character : printable(text)) {
-        switch (character) {
-            case '&': markup += "&amp;"; break;
-            case '<': markup += "&lt;"; break;
-            case '>': markup += "&gt;"; break;
-            case '"': markup += "&quot;"; break;
-            case '\'': markup += "&#39;"; break;
-            default: markup += character;
-        }
-    }
-    return markup;
 }
 
 std::string file_name_from(std::string_view text) {
@@ -72,17 +41,6 @@ std::string file_name_from(std::string_view text) {
     }
     if (name.ends_with('-')) name.pop_back();
     return name;
-}
-
-std::string shell_quoted(std::string_view text) {
-    std::string word = "'";
-    for (const char character : text) word += character == '\'' ? std::string("'\\''") : std::string(1, character);
-    return word + "'";
-}
-
-std::string lower_case(std::string text) {
-    for (char& character : text) character = character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
-    return text;
 }
 
 bool is_digits(std::string_view text) {

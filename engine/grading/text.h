@@ -1,24 +1,23 @@
-// Strangers' text, made safe for a page, a spreadsheet, a file name or a shell; and CSV.
+// Strangers' text, made safe for a spreadsheet or a file name; and CSV.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "analysis/safe_text.h"
+
 namespace structlab::grading {
 
 using Row = std::vector<std::string>;
 
-// Valid UTF-8, with no control character but tab and newline.
-std::string printable(std::string_view text);
+using analysis::escaped;
+using analysis::lower_case;
+using analysis::printable;
+
 std::string one_line(std::string_view text);
-// For HTML and XML, as content or as an attribute's value.
-std::string escaped(std::string_view text);
 // Letters, digits and hyphens, and short enough for any file system. It may be empty.
 std::string file_name_from(std::string_view text);
-std::string shell_quoted(std::string_view text);
-// ASCII letters only.
-std::string lower_case(std::string text);
 bool is_digits(std::string_view text);
 // With at most two decimals, and none that are not needed.
 std::string points_text(double points);

@@ -6,6 +6,7 @@
 #include <sstream>
 #include <unordered_map>
 
+#include "analysis/safe_text.h"
 #include "analysis/steps.h"
 #include "toolchain/installation.h"
 #include "viewer/layout/details.h"
@@ -68,7 +69,7 @@ std::string element_of(const RunView& view, const Part& part) {
         R"(data-bytes="{}{}" data-declared="{}:{}" data-written="{}:{}"><title>{}</title></rect>)",
         part.rect.left, part.rect.top, part.rect.width(), part.rect.height(), key(part.place), part.size,
         key(details.target), bytes, part.size > most_hex_bytes ? "…" : "", details.declared.file, details.declared.line,
-        details.written.file, details.written.line, escaped(details.summary));
+        details.written.file, details.written.line, analysis::escaped(details.summary));
 }
 
 Json step_of(const RunView& view, const Columns& columns, Pieces& pieces) {

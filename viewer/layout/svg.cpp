@@ -4,15 +4,17 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "analysis/report.h"
+#include "analysis/safe_text.h"
 #include "viewer/layout/palette.h"
 #include "viewer/layout/text.h"
 
 namespace structlab::viewer {
 namespace {
+
+using analysis::escaped;
 
 constexpr float border = 12;
 constexpr float tallest_excerpt = 900;
@@ -110,21 +112,6 @@ std::vector<std::string> svg_elements(const Scene& scene, const Paints& paints) 
     for (const Arrow& arrow : scene.arrows) elements.push_back(element_of(arrow, paints));
     for (const Text& text : scene.texts) elements.push_back(element_of(text, paints));
     return elements;
-}
-
-std::string escaped(const std::string& text) {
-    using Json = nlohmann::json;
-    std::string safe;
-    for (const char character :
-         Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>()) {
-        const auto byte = static_cast<unsigned char>(character);
-        if (std::string_view("<>&\"'").find(character) != std::string_view::npos) {
-            safe += fmt::format("&#{};", byte);
-        } else {
-            safe += byte < ' ' && character != '\n' ? '?' : character;
-        }
-    }
-    return safe;
 }
 
 std::string svg_of_step(const RunView& view, bool is_light) {

@@ -16,8 +16,6 @@ Paints theme_paints(bool is_light);
 
 // One string an element, in painting order.
 std::vector<std::string> svg_elements(const Scene& scene, const Paints& paints);
-// Safe in XML and HTML, as text or in a quoted attribute.
-std::string escaped(const std::string& text);
 
 // The current step, under the words that explain it, as a whole file.
 std::string svg_of_step(const RunView& view, bool is_light);

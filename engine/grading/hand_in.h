@@ -3,11 +3,11 @@
 
 #include "course/workspace.h"
 
-namespace structlab::course {
+namespace structlab::grading {
 
 // The zip holds ID.cu for each exercise that differs from its starter, and progress.json. Gives those exercises, and
 // throws toolchain::Error, writing nothing, if there are none.
-std::vector<const Exercise*> pack_hand_in(const Course& course, const Workspace& workspace,
-                                          const std::filesystem::path& zip);
+std::vector<const course::Exercise*> pack_hand_in(const course::Course& course, const course::Workspace& workspace,
+                                                  const std::filesystem::path& zip);
 
-}  // namespace structlab::course
+}  // namespace structlab::grading

@@ -1,0 +1,52 @@
+#include "analysis/safe_text.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace structlab::analysis {
+
+std::string printable(std::string_view text) {
+    std::string valid(text);
+    if (std::ranges::any_of(valid, [](unsigned char c) { return c > 127; })) {
+        valid =
+            nlohmann::json::parse(nlohmann::json(valid).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+        for (std::size_t at = valid.find("\xEF\xBF"); at != std::string::npos; at = valid.find("\xEF\xBF", at + 1)) {
+            if (valid[at + 2] == '\xBE' || valid[at + 2] == '\xBF')
+                valid[at + 2] = '\xBD';  // XML has no U+FFFE or U+FFFF
+        }
+    }
+    std::ranges::replace_if(
+        valid, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 127; }, '?');
+    return valid;
+}
+
+std::string escaped(std::string_view text) {
+    std::string markup;
+    for (const char character : printable(text)) {
+        switch (character) {
+            case '&': markup += "&amp;"; break;
+            case '<': markup += "&lt;"; break;
+            case '>': markup += "&gt;"; break;
+            case '"': markup += "&quot;"; break;
+            case '\'': markup += "&#39;"; break;
+            default: markup += character;
+        }
+    }
+    return markup;
+}
+
+std::string lower_case(std::string text) {
+    for (char& character : text) character = character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+    return text;
+}
+
+std::string shell_word(const std::string& text) {
+    if (text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./") ==
+        std::string::npos)
+        return text;
+    std::string quoted = "'";
+    for (const char character : text) quoted += character == '\'' ? std::string("'\\''") : std::string(1, character);
+    return quoted + "'";
+}
+
+}  // namespace structlab::analysis
