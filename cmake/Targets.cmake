@@ -1,8 +1,14 @@
 # What every target of ours shares.
 add_library(structlab_options INTERFACE)
 target_compile_options(structlab_options INTERFACE
-    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers>)
+    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow=local -Werror -Wno-missing-field-initializers>)
 target_include_directories(structlab_options INTERFACE "${PROJECT_SOURCE_DIR}/engine" "${PROJECT_SOURCE_DIR}")
+
+# Most of a file's compile time goes on its headers, so files are compiled in batches. The names that the files of one
+# target keep to themselves must therefore differ.
+function(structlab_in_batches target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+endfunction()
 
 # structlab_library(NAME FOLDER [DEPENDENCY...]): a static library of all the sources under one folder.
 function(structlab_library name folder)

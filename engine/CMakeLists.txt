@@ -83,3 +83,7 @@ target_link_libraries(structlab_criteria PRIVATE structlab_options fmt::fmt Catc
 target_compile_options(structlab_criteria PRIVATE -O0)
 set_target_properties(structlab_criteria PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 PREFIX "" OUTPUT_NAME criteria
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/structlab")
+
+foreach(name IN ITEMS ptx trace debuginfo toolchain analysis course grading)
+    structlab_in_batches(structlab_${name})
+endforeach()

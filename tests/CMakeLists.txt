@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(structlab-tests ${sources})
 target_link_libraries(structlab-tests PRIVATE structlab_grading structlab_device structlab_layout Catch2::Catch2WithMain)
 target_compile_options(structlab-tests PRIVATE -O0)
+structlab_in_batches(structlab-tests)
 add_dependencies(structlab-tests structlab)
 
 # Compiled here so that they keep building; tests/fuzz/run links them with libFuzzer.

@@ -7,6 +7,8 @@ file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
 structlab_library(export export structlab_layout structlab_course)
 target_sources(structlab_export PRIVATE runs.cpp)
 target_include_directories(structlab_export PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+structlab_in_batches(structlab_layout)
+structlab_in_batches(structlab_export)
 
 if(NOT STRUCTLAB_GUI)
     add_library(structlab_viewer STATIC no_window.cpp)
@@ -23,6 +25,7 @@ find_path(STRUCTLAB_FONT_FOLDER SourceCodePro-Regular.ttf PATHS ${CMAKE_PREFIX_P
 
 structlab_library(viewer panels structlab_export)
 target_sources(structlab_viewer PRIVATE state.cpp main_loop.cpp)
+structlab_in_batches(structlab_viewer)
 target_link_libraries(structlab_viewer PRIVATE DearImGui::imgui glfw glad::glad PNG::PNG)
 target_compile_definitions(structlab_viewer PRIVATE STRUCTLAB_FONT_FOLDER="${STRUCTLAB_FONT_FOLDER}")
 

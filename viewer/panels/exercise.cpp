@@ -44,7 +44,7 @@ void draw_verdict(const State& state, Column& column) {
     }
 }
 
-void draw_page(State& state, const Rect& rect) {
+void draw_task(State& state, const Rect& rect) {
     const course::Exercise& exercise = *state.stop->exercise;
     Scroller scroller("exercise", rect, ImGuiMod_None);
     Column column{scroller.origin.x + 28, scroller.origin.x + scroller.width - 28, scroller.origin.y + 14};
@@ -123,7 +123,7 @@ void draw_exercise(State& state, const Rect& rect) {
     }
     const Rect page{split + 8, rect.top, rect.right, rect.bottom};
     paint(Box{page, Ink::panel, Ink::none, 6});
-    draw_page(state, {page.left, page.top + 4, page.right, page.bottom - 56});
+    draw_task(state, {page.left, page.top + 4, page.right, page.bottom - 56});
     draw_actions(state, {page.left + 24, page.bottom - 48, page.right - 24, page.bottom - 14});
 }
 

@@ -9,7 +9,7 @@
 namespace structlab::viewer {
 namespace {
 
-constexpr float inset = 12;
+constexpr float strip_inset = 12;
 constexpr float byte_width = 23;
 constexpr float bytes_height = 28;
 constexpr float address_width = 132;
@@ -22,7 +22,8 @@ std::string summary_of(const RunView& view) {
 }  // namespace
 
 float hex_strip_height(const RunView& view, float width) {
-    return Column{inset, width - inset, 0}.height_of(summary_of(view), body_size, Face::mono) + bytes_height + 8;
+    return Column{strip_inset, width - strip_inset, 0}.height_of(summary_of(view), body_size, Face::mono) +
+           bytes_height + 8;
 }
 
 void draw_hex_strip(RunView& view, const Rect& rect) {
@@ -30,15 +31,16 @@ void draw_hex_strip(RunView& view, const Rect& rect) {
     const Part part = *view.selected;
     const analysis::Object& object = *part.place.object;
     paint(Box{rect, Ink::panel, Ink::rule, 6});
-    Column{rect.left + inset, rect.right - inset, rect.top + 5}.paragraph(summary_of(view), Ink::text, body_size,
-                                                                          Face::mono);
+    Column{rect.left + strip_inset, rect.right - strip_inset, rect.top + 5}.paragraph(summary_of(view), Ink::text,
+                                                                                      body_size, Face::mono);
     const auto room =
-        static_cast<std::uint64_t>(std::max((rect.width() - 2 * inset - address_width - 14) / byte_width, 4.0F));
+        static_cast<std::uint64_t>(std::max((rect.width() - 2 * strip_inset - address_width - 14) / byte_width, 4.0F));
     const std::uint64_t before = std::min(part.place.offset, (room - std::min(room, part.size)) / 2 / 4 * 4);
     const std::uint64_t first = part.place.offset - before;
     const float y = rect.bottom - bytes_height / 2 - 2;
-    paint(Text{{rect.left + inset, y}, fmt::format("{:#x}", object.birth->address + first), Ink::faint, body_size});
-    float x = rect.left + inset + address_width;
+    paint(
+        Text{{rect.left + strip_inset, y}, fmt::format("{:#x}", object.birth->address + first), Ink::faint, body_size});
+    float x = rect.left + strip_inset + address_width;
     for (std::uint64_t offset = first; offset - first < room && offset < object.size(); ++offset) {
         const Rect cell{x, y - 10, x + byte_width, y + 10};
         const bool is_selected = offset - part.place.offset < part.size;

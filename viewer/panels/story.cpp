@@ -11,7 +11,7 @@ namespace {
 
 constexpr float side_width = 310;
 constexpr float inset = 20;
-constexpr float top_padding = 8;
+constexpr float story_padding = 8;
 constexpr float beat_indent = 26;
 constexpr float story_size = 16;
 
@@ -107,7 +107,7 @@ void draw_onward(State& state, RunView& view, const Rect& rect) {
 }  // namespace
 
 float story_height(const State& state, const RunView& view, float width) {
-    const Column blank{inset, width - side_width - inset, top_padding + 2, true};
+    const Column blank{inset, width - side_width - inset, story_padding + 2, true};
     Column start = blank;
     start.y += 28;
     tell_start(state, start);
@@ -130,7 +130,7 @@ void draw_story(State& state, RunView& view, const Rect& rect) {
               2});
     {
         Scroller scroller("story",
-                          {rect.left + inset, rect.top + top_padding, rect.right - side_width, rect.bottom - 2},
+                          {rect.left + inset, rect.top + story_padding, rect.right - side_width, rect.bottom - 2},
                           ImGuiMod_Ctrl);
         Column column{scroller.origin.x, scroller.origin.x + scroller.width - inset, scroller.origin.y};
         if (tells_finding) {
