@@ -143,7 +143,7 @@ TEST_CASE("A failed criterion gives the real reason", "[wording]") {
     CHECK_THAT(detail_of(crash, "The results are right"), ContainsSubstring("the program crashed at line"));
     CHECK_THAT(detail_of(verdict_on("device-heap"), freed), ContainsSubstring("cudaFree could not release"));
     const course::Verdict leak = verdict_on("free-inside-out");
-    CHECK_THAT(detail_of(leak, freed), ContainsSubstring("network.routes[0].minutes was not freed"));
+    CHECK_THAT(detail_of(leak, freed), ContainsSubstring("d_network->routes[0].minutes was not freed"));
     CHECK_THAT(detail_of(verdict_on("capstone-shared-reach"), "The results are right"),
                ContainsSubstring("gave up with status 1"));
 }

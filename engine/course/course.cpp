@@ -28,7 +28,7 @@ public:
     }
     template <class Value>
     [[nodiscard]] Value get(std::string_view key, Value fallback) const {
-        return table_.contains(key) ? get<Value>(key) : fallback;
+        return table_.contains(key) ? get<Value>(key) : std::move(fallback);
     }
     [[nodiscard]] std::string text(std::string_view key) const { return as_paragraphs(get<std::string>(key)); }
 

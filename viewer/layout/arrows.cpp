@@ -69,7 +69,8 @@ public:
     [[nodiscard]] bool is_free(float from, float to) const {
         const auto [top, bottom] = std::minmax(from, to);
         auto stretch = taken_.upper_bound(bottom);
-        while (stretch != taken_.begin() && (--stretch)->second.bottom >= top) {
+        while (stretch != taken_.begin() && std::prev(stretch)->second.bottom >= top) {
+            --stretch;
             if (stretch->second.to != to) return false;
         }
         return true;
