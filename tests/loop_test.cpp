@@ -88,6 +88,7 @@ TEST_CASE("New exercises appear in a workspace, and nothing of the learner's is 
         std::ranges::find_if(flags, [](const std::string& flag) { return flag.starts_with("--cuda-path="); });
     REQUIRE(toolkit != flags.end());
     CHECK(fs::exists(toolkit->substr(toolkit->find('=') + 1) + "/include/cuda_runtime.h"));
+    CHECK(fs::exists(fs::path(*std::next(std::ranges::find(flags, "-idirafter"))) / "curand_mtgp32_kernel.h"));
 }
 
 TEST_CASE("watch checks a save by renaming, moves on after a pass, and takes commands", "[loop]") {

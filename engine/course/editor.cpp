@@ -34,9 +34,13 @@ void write_editor_settings(const Course& course, const fs::path& workspace, cons
     // The folder with the headers in its include/, in both a conda environment and NVIDIA's own layout.
     const fs::path toolkit = fs::weakly_canonical(toolchain::cuda_runtime_library()).parent_path().parent_path();
     const fs::path compiler = toolchain::host_compiler();
-    write_database(course, workspace, ours / "clang",
-                   {compiler, "-xcuda", "-std=c++17", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version",
-                    "--cuda-path=" + toolkit.string(), "-isystem", toolkit / "include/cccl", "-c"});
+    // clang includes these in every CUDA file, and gives up on templates if the toolkit lacks one.
+    const fs::path stand_ins = ours / "clang/absent";
+    for (const char* header : {"curand_mtgp32_kernel.h", "texture_fetch_functions.h"}) keep_as(stand_ins / header, "");
+    write_database(
+        course, workspace, ours / "clang",
+        {compiler, "-xcuda", "-std=c++17", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version",
+         "--cuda-path=" + toolkit.string(), "-isystem", toolkit / "include/cccl", "-idirafter", stand_ins, "-c"});
     write_database(course, workspace, ours / "nvcc", {toolchain::nvcc(), "-ccbin", compiler, "-c"});
     const std::array<std::pair<fs::path, std::string>, 2> pointers{{
         {".clangd", "CompileFlags:\n  CompilationDatabase: .structlab/clang\n"},
