@@ -26,6 +26,7 @@ find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(reproc++ REQUIRED)
 find_package(LibArchive REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(Seccomp REQUIRED)
 find_package(Catch2 3 REQUIRED)
 

@@ -17,6 +17,7 @@ dependencies:
   - tomlplusplus=3.3
   - reproc-cpp=14.2
   - libarchive=3.8
+  - libsqlite=3
   - bubblewrap=0.11
   - libseccomp=2.6
   - catch2=3.16

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <chrono>
 
 #include "cli/commands.h"
@@ -69,13 +68,12 @@ grading::Assignment required_assignment(const ClassArguments& arguments) {
 
 void print_summary(const grading::Graded& graded, const grading::Order& order) {
     const grading::Gradebook& book = graded.book;
+    const grading::Statistics& statistics = graded.statistics;
     fmt::print("Graded {} out of {} points: {}, {} distinct, {} judged in this run.\n\n",
                counted(book.grades.size(), "student"), grading::points_text(book.most_points()),
                counted(graded.work.answers, "answer"), graded.work.distinct, graded.work.judged);
     for (std::size_t index = 0; index < book.columns.size(); ++index) {
-        fmt::print("  {:<28} {} passed\n", book.columns[index].exercise.id,
-                   std::ranges::count(book.grades, "pass",
-                                      [&](const grading::Grade& each) { return each.marks[index].outcome; }));
+        fmt::print("  {:<28} {} passed\n", book.columns[index].exercise.id, statistics.exercises[index].with("pass"));
     }
     fmt::print(
         "\nIn {}:\n  report.html      the class report; start here\n  feedback/        a page for each student\n"
@@ -88,12 +86,11 @@ void print_summary(const grading::Graded& graded, const grading::Order& order) {
         fmt::print(
             "\nTo fill in Moodle's grading worksheet, run this again with --worksheet FILE.csv. Nothing is judged "
             "twice.\n");
-    if (book.concern_count() == 0) return;
-    fmt::print("\nFor a person to look at: {}, in {}\n", counted(book.concern_count(), "item"),
+    if (statistics.concerns == 0) return;
+    fmt::print("\nFor a person to look at: {}, in {}\n", counted(statistics.concerns, "item"),
                (order.out / "attention.txt").string());
-    if (const std::size_t held =
-            std::ranges::count_if(book.grades, [](const grading::Grade& each) { return !each.total; }))
-        fmt::print("Without a total until then: {}\n", counted(held, "student"));
+    if (statistics.without_total > 0)
+        fmt::print("Without a total until then: {}\n", counted(statistics.without_total, "student"));
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ std::size_t width_of(std::FILE* stream, std::size_t widest) {
                : widest;
 }
 
-bool has_display() { return std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr; }
+bool has_display() { return toolchain::display() != toolchain::Display::none; }
 
 std::string id_for(const std::string& name) {
     for (const course::Stop& stop : the_course().stops()) {

@@ -2,12 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <mutex>
-#include <thread>
 
 #include "cli/commands.h"
 #include "course/soundness.h"
+#include "toolchain/parallel.h"
 
 namespace structlab::cli {
 namespace {
@@ -33,25 +32,19 @@ int verify(const Arguments& arguments) {
     if (!arguments.names.empty())
         std::erase_if(stops,
                       [&](const course::Stop& stop) { return std::ranges::count(arguments.names, stop.id) == 0; });
-    std::atomic<std::size_t> next = 0;
     std::size_t sound = 0;
     std::mutex printing;
-    const auto work = [&] {
-        for (std::size_t index = next++; index < stops.size(); index = next++) {
-            const course::Stop& stop = stops[index];
-            const std::vector<std::string> flaws = flaws_of(stop);
-            const bool lacks_solution = stop.exercise != nullptr && !stop.exercise->has_solution();
-            const std::scoped_lock lock(printing);
-            sound += flaws.empty() ? 1 : 0;
-            fmt::print("{:<8}{}{}\n", flaws.empty() ? "sound" : "FLAWED", stop.id,
-                       lacks_solution ? " (it has no solution here, so no answer was tried)" : "");
-            for (const std::string& flaw : flaws) print_paragraphs(flaw, std::string(10, ' '));
-            std::fflush(stdout);
-        }
-    };
-    std::vector<std::jthread> workers(std::max(std::thread::hardware_concurrency(), 1U));
-    for (std::jthread& worker : workers) worker = std::jthread(work);
-    workers.clear();
+    toolchain::in_parallel(stops.size(), 0, [&](std::size_t index) {
+        const course::Stop& stop = stops[index];
+        const std::vector<std::string> flaws = flaws_of(stop);
+        const bool lacks_solution = stop.exercise != nullptr && !stop.exercise->has_solution();
+        const std::scoped_lock lock(printing);
+        sound += flaws.empty() ? 1 : 0;
+        fmt::print("{:<8}{}{}\n", flaws.empty() ? "sound" : "FLAWED", stop.id,
+                   lacks_solution ? " (it has no solution here, so no answer was tried)" : "");
+        for (const std::string& flaw : flaws) print_paragraphs(flaw, std::string(10, ' '));
+        std::fflush(stdout);
+    });
     fmt::print("\n{} of {} are sound.\n", sound, stops.size());
     return sound == stops.size() ? 0 : 1;
 }

@@ -66,7 +66,9 @@ structlab_found(COURSE "${PROJECT_SOURCE_DIR}")
 structlab_library(analysis analysis structlab_trace fmt::fmt)
 structlab_library(course course structlab_analysis structlab_toolchain tomlplusplus::tomlplusplus)
 
-structlab_library(grading grading structlab_course LibArchive::LibArchive)
+structlab_library(grading grading structlab_course LibArchive::LibArchive ${SQLite3_LIBRARIES})
+# The name of the imported target differs among the versions of CMake that we support.
+target_include_directories(structlab_grading SYSTEM PRIVATE ${SQLite3_INCLUDE_DIRS})
 target_compile_options(structlab_grading PRIVATE -O1)
 
 # The judge loads one library of criteria, which may use anything in these two libraries of ours.

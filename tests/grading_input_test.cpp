@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <catch2/matchers/catch_matchers_exception.hpp>
 #include <random>
+#include <sstream>
 
 #include "grading/archives.h"
 #include "grading/recognition.h"
@@ -40,10 +41,19 @@ std::string zip_of(const std::map<std::string, std::string>& files, const std::s
     return bytes;
 }
 
-Roster roster_of(const std::string& zip) {
+struct Listed {
+    explicit Listed(const Roster& roster) {
+        std::ranges::copy(roster.students, std::back_inserter(students));
+        std::ranges::copy(roster.concerns, std::back_inserter(concerns));
+    }
+    std::vector<Student> students;
+    std::vector<Concern> concerns;
+};
+
+Listed roster_of(const std::string& zip) {
     const ScratchFolder scratch;
     write_file(scratch.path() / "class.zip", zip);
-    return read_class(scratch.path() / "class.zip", the_course(), Store(scratch.path() / "store"));
+    return Listed(read_class(scratch.path() / "class.zip", the_course(), Store(scratch.path() / "store")));
 }
 
 std::string concerns_of(const std::vector<Concern>& concerns) {
@@ -58,7 +68,9 @@ std::string filled(const std::string& text, const std::string& column = "") {
     Gradebook book{
         .columns = {{.points = 20}},
         .grades = {{.student = {Layout::moodle, "A", "11"}, .total = 15}, {.student = {Layout::moodle, "B", "12"}}}};
-    return Worksheet(scratch.path() / "sheet.csv", column).filled(book);
+    std::ostringstream out;
+    Worksheet(scratch.path() / "sheet.csv", column).fill_in(book, out);
+    return out.str();
 }
 
 }  // namespace
@@ -95,7 +107,8 @@ TEST_CASE("Any text stays text in CSV, markup and file names", "[grading]") {
                            {"a", "é", "\"", ",", ";", "\n", "\r", "\t", " ", "=", "+", "-", "@", "<", "&", "\x01",
                             "\xFF", "/", ".."},
                            0);
-        const std::vector<Row> read = parse_csv(csv_line(row), ',');
+        std::vector<Row> read;
+        visit_csv(csv_line(row), ',', [&](const Row& each) { read.push_back(each); });
         REQUIRE((read.size() == 1 && read[0].size() == row.size()));
         for (std::size_t index = 0; index < row.size(); ++index) {
             const std::string& cell = read[0][index];
@@ -130,7 +143,7 @@ TEST_CASE("Every starter and solution is recognised by its content alone, and a 
 TEST_CASE("Of several files, the student's latest own work is graded, and the choice is listed", "[grading]") {
     const course::Exercise& exercise = the_course().exercise("shallow-copy");
     const std::string right = exercise.solution_text();
-    const Roster roster =
+    const Listed roster =
         roster_of(zip_of({{"download/a_1_10_shallow-copy.cu", right + "// first\n"},
                           {"download/a_1_11_shallow-copy-1.cu", right},
                           {"download/b_2_12_work.zip", zip_of({{"w/shallow-copy.cu", read_file(exercise.starter)},
@@ -150,6 +163,18 @@ TEST_CASE("Of several files, the student's latest own work is graded, and the ch
     CHECK_THAT(concerns_of(roster.concerns), ContainsSubstring("not-placed download/index.html"));
 }
 
+TEST_CASE("A student's files are brought together from anywhere in a download", "[grading]") {
+    const auto answer = [](const char* id) { return the_course().exercise(id).solution_text(); };
+    const Listed roster = roster_of(zip_of({{"b_1_10_one.cu", answer("shallow-copy")},
+                                            {"b_12_11_one.cu", answer("static-member")},
+                                            {"a_2_12_one.cu", answer("static-member")},
+                                            {"b_LATE_1_13_two.cu", answer("nested-structs")}}));
+    REQUIRE(roster.students.size() == 3);
+    CHECK((roster.students[0].id == "2" && roster.students[1].id == "1" && roster.students[2].id == "12"));
+    CHECK((roster.students[1].answers.size() == 2 && roster.students[1].is_late));
+    CHECK((roster.students[2].answers.size() == 1 && !roster.students[2].is_late));
+}
+
 TEST_CASE("An archive that escapes or expands without bound is refused by name, and harms no one else", "[grading]") {
     const std::string right = the_course().exercise("shallow-copy").solution_text();
     std::string nested = zip_of({{"a.cu", right}});
@@ -157,7 +182,7 @@ TEST_CASE("An archive that escapes or expands without bound is refused by name, 
     const std::string zeros = zip_of({{"zeros", std::string(8 << 20, '\0')}});
     std::map<std::string, std::string> copies;
     for (int copy = 0; copy < 40; ++copy) copies[std::to_string(copy) + ".zip"] = zeros;
-    const Roster roster =
+    const Listed roster =
         roster_of(zip_of({{"a/up.zip", zip_of({{"a.cu", right}, {"QQ/QQ/x.cu", right}}, "QQ/QQ/", "../../")},
                           {"b/deep.zip", nested},
                           {"c/wide.zip", zip_of(copies)},
@@ -184,7 +209,7 @@ TEST_CASE("An archive of too many files is refused, and the list of those not pl
     const std::string hundred = zip_of(files);
     std::map<std::string, std::string> copies;
     for (int copy = 0; copy < 100; ++copy) copies[std::to_string(copy) + ".zip"] = hundred;
-    const Roster roster = roster_of(zip_of({{"a/many.zip", zip_of(copies)}, {"b/some.zip", hundred}}));
+    const Listed roster = roster_of(zip_of({{"a/many.zip", zip_of(copies)}, {"b/some.zip", hundred}}));
     CHECK_THAT(concerns_of(roster.students.at(0).concerns), ContainsSubstring("more than 10,000 files"));
     CHECK(roster.students.at(1).concerns.size() == 21);
     CHECK_THAT(concerns_of(roster.students[1].concerns), ContainsSubstring("80 more files"));
@@ -194,7 +219,7 @@ TEST_CASE("Odd names neither hide a student nor merge two", "[grading]") {
     const ScratchFolder scratch;
     for (const char* name : {". Generated_7_assignsubmission_file", "name\x81", "name\x94", ".git"})
         fs::create_directories(scratch.path() / "class" / name);
-    const Roster roster = read_class(scratch.path() / "class", the_course(), Store(scratch.path() / "out/store"));
+    const Listed roster(read_class(scratch.path() / "class", the_course(), Store(scratch.path() / "out/store")));
     REQUIRE(roster.students.size() == 3);
     CHECK((roster.students[0].id == "7" && roster.students[1].id != roster.students[2].id));
 }
@@ -204,7 +229,7 @@ TEST_CASE("A link in a student's folder is not followed", "[grading]") {
     fs::create_directories(scratch.path() / "class/a");
     fs::create_symlink(root() / "solutions/shallow-copy/shallow-copy.cu", scratch.path() / "class/a/shallow-copy.cu");
     fs::create_symlink(root() / "solutions", scratch.path() / "class/a/all");
-    const Roster roster = read_class(scratch.path() / "class", the_course(), Store(scratch.path() / "out/store"));
+    const Listed roster(read_class(scratch.path() / "class", the_course(), Store(scratch.path() / "out/store")));
     CHECK((roster.students.at(0).answers.empty() && roster.students[0].concerns.size() == 2));
 }
 

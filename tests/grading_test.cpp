@@ -3,6 +3,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 #include <random>
+#include <sstream>
 
 #include "grading/archives.h"
 #include "grading/tables.h"
@@ -90,7 +91,8 @@ void kill_midway(const std::vector<std::string>& arguments, const fs::path& out,
 void check_grades(const std::vector<Generated>& students, const fs::path& out,
                   const std::function<std::string(std::size_t)>& id_of) {
     const json graded = json::parse(read_file(out / "grades.json"))["students"];
-    const std::vector<grading::Row> rows = grading::parse_csv(read_file(out / "grades.csv"), ',');
+    std::vector<grading::Row> rows;
+    grading::visit_csv(read_file(out / "grades.csv"), ',', [&](const grading::Row& row) { rows.push_back(row); });
     REQUIRE((graded.size() == students.size() && rows.size() == students.size() + 1));
     CHECK(rows[0] == grading::Row{"student", "id", "shallow-copy", "total"});
     for (std::size_t index = 0; index < students.size(); ++index) {
@@ -198,7 +200,9 @@ TEST_CASE("grades.json keeps format 1", "[grading]") {
                                               .marks = {{"wrong", 7.5, {true, false}, "leak", "What."}},
                                               .total = 7.5,
                                               .page = "Generated-Student-101.html"}}};
-    CHECK(grading::grades_json(book) == read_file(root() / "tests/formats/grades-1.json"));
+    std::ostringstream written;
+    grading::write_grades_json(book, written);
+    CHECK(written.str() == read_file(root() / "tests/formats/grades-1.json"));
 }
 
 TEST_CASE("grade names what it cannot work with, before it judges anything", "[grading]") {

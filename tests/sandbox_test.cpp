@@ -158,6 +158,25 @@ TEST_CASE("The processes that a compiler starts share its confinement and its li
     CHECK(run("yes | head -c 80000000 | tail -c 80000000 | sleep 30").ran_out_of_memory);
 }
 
+TEST_CASE("A confined compiler is stopped at its limits on output and on the size of a file", "[sandbox]") {
+    const Sandbox sandbox = each_sandbox();
+    INFO(name_of(sandbox));
+    const ScratchFolder scratch;
+    const auto compile = [&](const std::string& text) {
+        write_file(scratch.path() / "a.cu", text + "\nint main() {}\n");
+        return toolchain::record({.file = scratch.path() / "a.cu", .sandbox = sandbox});
+    };
+    std::string warnings;
+    for (int line = 0; line < 600; ++line) warnings += "#warning " + std::string(1000, 'w') + "\n";
+    for (const auto& [text, words] : {std::pair<std::string, std::string>(warnings, "1 MiB of messages"),
+                                      {R"(asm(".data\n.fill 70000000, 1, 1\n.text");)", "64 MiB to a file"}}) {
+        const trace::Trace run = compile(text);
+        CHECK(run.build == trace::BuildStatus::limit);
+        CHECK(run.compiler_output.size() <= 1 << 20);
+        CHECK_THAT(run.diagnostics.at(0).message, ContainsSubstring(words));
+    }
+}
+
 TEST_CASE("With neither sandbox, grade refuses unless told otherwise", "[sandbox]") {
     const ScratchFolder scratch;
     fs::create_directories(scratch.path() / "class/generated");

@@ -32,18 +32,13 @@ std::string last_glfw_error() {
     return description != nullptr ? description : "no reason given";
 }
 
-bool is_set(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr && *value != '\0';
-}
-
 class Window {
 public:
     explicit Window(const Options& options) : chosen_zoom_(options.zoom), animates_(options.screenshot.empty()) {
-        if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
+        const toolchain::Display display = toolchain::display();
+        if (display == toolchain::Display::none)
             throw NoDisplay("There is no display to open a window on (DISPLAY is not set).");
-        // X11 comes first, also on Wayland desktops and WSL, which both have it: it is what the tests drive.
-        glfwInitHint(GLFW_PLATFORM, is_set("DISPLAY") ? GLFW_PLATFORM_X11 : GLFW_PLATFORM_WAYLAND);
+        glfwInitHint(GLFW_PLATFORM, display == toolchain::Display::x11 ? GLFW_PLATFORM_X11 : GLFW_PLATFORM_WAYLAND);
         if (glfwInit() == GLFW_FALSE) throw NoDisplay("The display cannot be opened (" + last_glfw_error() + ").");
         glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
         glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 0);

@@ -45,6 +45,9 @@ struct Finding {
     std::set<const Object*> subjects;  // a later finding about one of these follows from this one
     bool follows_any_error = false;    // it is what one expects after something else went wrong
     bool explains_later_errors = false;
+
+    // Lost, or only never freed.
+    [[nodiscard]] bool is_unreleased_memory() const { return code == "leak" || code == "never-freed"; }
 };
 
 enum class Status : std::uint8_t { clean, findings, compile_error, unsupported, limit };

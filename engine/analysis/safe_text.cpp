@@ -49,4 +49,8 @@ std::string shell_word(const std::string& text) {
     return quoted + "'";
 }
 
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
 }  // namespace structlab::analysis

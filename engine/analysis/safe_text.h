@@ -1,6 +1,7 @@
-// Users' text, made safe for a terminal, a page or a shell.
+// Users' text, made safe for a terminal, a page or a shell; and small things that any message needs.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -14,5 +15,7 @@ std::string escaped(std::string_view text);
 std::string shell_word(const std::string& text);
 // ASCII letters only.
 std::string lower_case(std::string text);
+// "1 byte", "2 bytes".
+std::string counted(std::uint64_t count, std::string_view noun);
 
 }  // namespace structlab::analysis

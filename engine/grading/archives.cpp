@@ -14,6 +14,7 @@
 #include <set>
 
 #include "grading/names.h"
+#include "grading/shelf.h"
 #include "grading/text.h"
 #include "toolchain/files.h"
 
@@ -94,11 +95,14 @@ void visit_archive(const std::function<int(archive*)>& open, const Visitor& visi
 
 void visit_below(const fs::path& folder, const std::string& prefix, const fs::path& left_out, const Visitor& visit) {
     std::error_code error;
-    const std::set<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
+    Shelf<> names;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error))
+        names.put(entry.path().filename().native());
     if (error && prefix.empty()) throw Refusal(error.message());
     if (error) visit({prefix + "*", 0, true, [&](std::uint64_t) -> std::string { throw Refusal(error.message()); }});
-    for (const fs::directory_entry& entry : entries) {
-        const std::string path = prefix + path_text(entry.path().filename().string());
+    for (auto name = names.begin(); name != names.end(); ++name) {
+        const fs::directory_entry entry(folder / name.key(), error);
+        const std::string path = prefix + path_text(name.key());
         if (entry.is_directory(error) && (prefix.empty() || !entry.is_symlink(error))) {
             if (fs::equivalent(entry, left_out, error) || is_clutter(path)) continue;
             visit({path + "/", 0, false, {}});

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <ranges>
 #include <set>
 
 #include "grading/html.h"
@@ -34,58 +34,37 @@ std::string bar_row(const std::string& label, const std::string& segments, const
                        figure);
 }
 
-std::vector<double> sorted_totals(const Gradebook& book) {
-    std::vector<double> totals;
-    for (const Grade& grade : book.grades) {
-        if (grade.total) totals.push_back(*grade.total);
-    }
-    std::ranges::sort(totals);
-    return totals;
-}
-
-std::string tiles(const Gradebook& book) {
-    const std::vector<double> totals = sorted_totals(book);
+std::string tiles(const Gradebook& book, const Statistics& statistics) {
     const auto tile = [](const std::string& figure, const char* label) {
         return fmt::format("<section><b>{}</b><span class=\"quiet\">{}</span></section>", figure, label);
     };
-    const std::size_t count = totals.size();
-    const std::string median =
-        count == 0 ? "none" : score((totals[count / 2] + totals[(count - 1) / 2]) / 2, book.most_points());
-    const auto all_passed = std::ranges::count_if(book.grades, [](const Grade& grade) {
-        return std::ranges::count(grade.marks, "pass", &Mark::outcome) == std::ssize(grade.marks);
-    });
-    return "<div class=\"tiles\">" + tile(std::to_string(book.grades.size()), "students") +
-           tile(median, "median total") + tile(std::to_string(all_passed), "passed everything") +
-           tile(book.concern_count() == 0 ? "0" : fmt::format("<a href=\"#attention\">{}</a>", book.concern_count()),
+    const std::optional<double> median = statistics.median_total();
+    return "<div class=\"tiles\">" + tile(std::to_string(statistics.students), "students") +
+           tile(median ? score(median, book.most_points()) : "none", "median total") +
+           tile(std::to_string(statistics.passed_everything), "passed everything") +
+           tile(statistics.concerns == 0 ? "0" : fmt::format("<a href=\"#attention\">{}</a>", statistics.concerns),
                 "things need a person") +
            "</div>\n";
 }
 
-std::string pass_rates(const Gradebook& book) {
+std::string pass_rates(const Gradebook& book, const Statistics& statistics) {
     std::string rows;
     std::string criteria;
     std::set<std::string> seen;
     for (std::size_t index = 0; index < book.columns.size(); ++index) {
         const Column& column = book.columns[index];
-        std::map<std::string, std::size_t> counts;
-        std::vector<std::size_t> met(column.criteria.size());
-        for (const Grade& grade : book.grades) {
-            const Mark& mark = grade.marks[index];
-            ++counts[mark.outcome];
-            seen.insert(mark.outcome);
-            for (std::size_t each = 0; each < std::min(met.size(), mark.passed.size()); ++each)
-                met[each] += mark.passed[each] ? 1 : 0;
-        }
+        const ExerciseCounts& counts = statistics.exercises[index];
+        for (const auto& [outcome, count] : counts.by_outcome) seen.insert(outcome);
         std::string segments;
-        for (const char* outcome : outcomes) segments += segment(outcome, counts[outcome], book.grades.size());
+        for (const char* outcome : outcomes) segments += segment(outcome, counts.with(outcome), book.grades.size());
         rows += bar_row(fmt::format("{} <small class=\"quiet\">{}</small>", escaped(column.exercise.title),
                                     escaped(column.exercise.id)),
-                        segments, fmt::format("{:.0f}% passed", percent(counts["pass"], book.grades.size())));
-        const std::size_t ran = counts["pass"] + counts["wrong"];
+                        segments, fmt::format("{:.0f}% passed", percent(counts.with("pass"), book.grades.size())));
+        const std::size_t ran = counts.with("pass") + counts.with("wrong");
         criteria += "<b style=\"grid-column:1/-1\">" + escaped(column.exercise.title) + "</b>\n";
-        for (std::size_t each = 0; each < met.size(); ++each)
-            criteria += bar_row(escaped(column.criteria[each].name), segment("pass", met[each], ran),
-                                fmt::format("{} of {}", met[each], ran));
+        for (std::size_t each = 0; each < counts.met.size(); ++each)
+            criteria += bar_row(escaped(column.criteria[each].name), segment("pass", counts.met[each], ran),
+                                fmt::format("{} of {}", counts.met[each], ran));
     }
     std::string legend;
     for (const char* outcome : outcomes) legend += seen.contains(outcome) ? badge(outcome) + " " : "";
@@ -96,10 +75,10 @@ std::string pass_rates(const Gradebook& book) {
         rows, legend, criteria);
 }
 
-std::string histogram(const Gradebook& book) {
+std::string histogram(const Gradebook& book, const Statistics& statistics) {
     std::array<std::size_t, bands> counts{};
-    for (const double total : sorted_totals(book))
-        ++counts[std::min(static_cast<int>(total * bands / book.most_points() + 1e-9), bands - 1)];
+    for (const auto& [total, holders] : statistics.by_total)
+        counts[std::min(static_cast<int>(total * bands / book.most_points() + 1e-9), bands - 1)] += holders;
     std::string columns;
     for (int band = 0; band < bands; ++band) {
         columns +=
@@ -112,31 +91,6 @@ std::string histogram(const Gradebook& book) {
            "</div></section>\n";
 }
 
-struct Common {
-    std::string name;
-    std::set<const Grade*> students;
-    std::map<std::size_t, std::vector<const Grade*>> by_column;
-};
-
-std::vector<Common> commonest_mistakes(const Gradebook& book) {
-    std::map<std::string, Common> by_name;
-    for (const Grade& grade : book.grades) {
-        for (std::size_t index = 0; index < book.columns.size(); ++index) {
-            const std::string& name = grade.marks[index].mistake;
-            if (name.empty()) continue;
-            by_name[name].name = name;
-            by_name[name].students.insert(&grade);
-            by_name[name].by_column[index].push_back(&grade);
-        }
-    }
-    std::vector<Common> all;
-    all.reserve(by_name.size());
-    for (auto& [name, common] : by_name) all.push_back(std::move(common));
-    std::ranges::stable_sort(all, std::greater(), [](const Common& common) { return common.students.size(); });
-    all.resize(std::min(all.size(), mistakes_shown));
-    return all;
-}
-
 // "host-pointer-in-kernel" becomes "Host pointer in kernel".
 std::string in_words(std::string code) {
     if (code == "limit") return outcome_words(code);
@@ -146,30 +100,31 @@ std::string in_words(std::string code) {
 }
 
 // The example comes from the exercise where the mistake was made most, and does not name its author.
-std::string mistakes(const Gradebook& book, const course::Course& course, const Store& store) {
+std::string mistakes(const Gradebook& book, const Statistics& statistics, const course::Course& course,
+                     const Store& store) {
     std::string rows;
     std::string examples;
     int number = 0;
-    for (const Common& common : commonest_mistakes(book)) {
-        const auto& [index, makers] =
-            *std::ranges::max_element(common.by_column, {}, [](const auto& entry) { return entry.second.size(); });
-        const Result result = result_of(makers.front()->student, book.columns[index], store);
-        const Mistake example = result.mistakes.empty()
-                                    ? Mistake{.cause = {.text = makers.front()->marks[index].summary}}
-                                    : result.mistakes.front();
+    for (const CommonMistake& common : statistics.mistakes | std::views::take(mistakes_shown)) {
+        const CommonMistake::Place& most = std::ranges::max_element(common.by_column, {}, [](const auto& entry) {
+                                               return entry.second.students;
+                                           })->second;
+        const Result result = result_of(most.example, store);
+        const Mistake example =
+            result.mistakes.empty() ? Mistake{.cause = {.text = most.summary}} : result.mistakes.front();
         const course::Lesson* lesson = course.find_lesson(example.lesson);
         const std::string name = escaped(result.mistakes.empty() ? "Not met: " + common.name : in_words(common.name));
         rows += bar_row(fmt::format("<a href=\"#mistake-{}\">{}</a>", ++number, name),
-                        segment(result.outcome.c_str(), common.students.size(), book.grades.size()),
-                        counted(common.students.size(), "student"));
+                        segment(result.outcome.c_str(), common.students, book.grades.size()),
+                        counted(common.students, "student"));
         std::vector<std::string> places;
         places.reserve(common.by_column.size());
-        for (const auto& [column, students] : common.by_column)
-            places.push_back(fmt::format("{} ({})", escaped(book.columns[column].exercise.title), students.size()));
+        for (const auto& [column, place] : common.by_column)
+            places.push_back(fmt::format("{} ({})", escaped(book.columns[column].exercise.title), place.students));
         examples += fmt::format(
             "<article class=\"{}\" id=\"mistake-{}\"><h3>{}</h3><p class=\"quiet\">{}, in {}</p>\n<p>For example: "
             "{}</p>{}{}",
-            result.outcome, number, name, counted(common.students.size(), "student"), fmt::join(places, ", "),
+            result.outcome, number, name, counted(common.students, "student"), fmt::join(places, ", "),
             escaped(example.cause.text), excerpt(example.cause), picture_of(result));
         if (!example.fix.empty()) examples += "<p><b>Fix:</b> " + escaped(example.fix) + "</p>\n";
         if (lesson != nullptr)
@@ -188,12 +143,15 @@ std::string link_to(const Grade& grade) {
     return fmt::format("<a href=\"feedback/{}\">{}</a>", grade.page, escaped(grade.student.name));
 }
 
-std::string attention(const Gradebook& book) {
-    if (book.concern_count() == 0) return "";
-    std::string rows;
-    const auto add = [&](const std::string& who, const std::vector<Concern>& concerns) {
+void write_concerns(const Gradebook& book, const Statistics& statistics, std::ostream& out) {
+    if (statistics.concerns == 0) return;
+    out << fmt::format(
+        "<section id=\"attention\"><h2>Needs a person</h2><details{}><summary>{}</summary><div "
+        "class=\"wide\"><table>\n",
+        statistics.concerns <= most_concerns_open ? " open" : "", counted(statistics.concerns, "item"));
+    const auto add = [&](const std::string& who, const auto& concerns) {
         for (const Concern& concern : concerns) {
-            rows += fmt::format(
+            out << fmt::format(
                 "<tr><td>{}</td><td style=\"white-space:nowrap\">{}</td><td "
                 "style=\"overflow-wrap:anywhere\"><code>{}</code><br>{}</td></tr>\n",
                 who, concern.kind, escaped(concern.subject), escaped(concern.text));
@@ -201,42 +159,41 @@ std::string attention(const Gradebook& book) {
     };
     for (const Grade& grade : book.grades) add(link_to(grade), grade.student.concerns);
     add("", book.concerns);
-    return fmt::format(
-        "<section id=\"attention\"><h2>Needs a person</h2><details{}><summary>{}</summary><div "
-        "class=\"wide\"><table>\n{}</table></div></details></section>\n",
-        book.concern_count() <= most_concerns_open ? " open" : "", counted(book.concern_count(), "item"), rows);
+    out << "</table></div></details></section>\n";
 }
 
-std::string students(const Gradebook& book) {
-    std::string text = "<section><h2>Students</h2><div class=\"wide\"><table><thead><tr><th>Student</th>";
+void write_students(const Gradebook& book, std::ostream& out) {
+    out << "<section><h2>Students</h2><div class=\"wide\"><table><thead><tr><th>Student</th>";
     for (const Column& column : book.columns)
-        text += "<th class=\"number\" style=\"white-space:normal\">" + escaped(column.exercise.id) + "</th>";
-    text += "<th class=\"number\">Total</th></tr></thead>\n";
+        out << "<th class=\"number\" style=\"white-space:normal\">" + escaped(column.exercise.id) + "</th>";
+    out << "<th class=\"number\">Total</th></tr></thead>\n";
     for (const Grade& grade : book.grades) {
         const Student& student = grade.student;
-        text += fmt::format("<tr><td>{} <small class=\"quiet\">{}{}</small></td>", link_to(grade),
-                            student.id == student.name ? "" : escaped(student.id), student.is_late ? " late" : "");
+        out << fmt::format("<tr><td>{} <small class=\"quiet\">{}{}</small></td>", link_to(grade),
+                           student.id == student.name ? "" : escaped(student.id), student.is_late ? " late" : "");
         for (const Mark& mark : grade.marks) {
-            text += fmt::format(R"(<td class="number mark {}" title="{}">{}</td>)", mark.outcome, escaped(mark.summary),
-                                mark.outcome == "pass" || mark.outcome == "wrong"
-                                    ? points_text(*mark.points)
-                                    : "<small>" + outcome_words(mark.outcome) + "</small>");
+            out << fmt::format(R"(<td class="number mark {}" title="{}">{}</td>)", mark.outcome, escaped(mark.summary),
+                               mark.outcome == "pass" || mark.outcome == "wrong"
+                                   ? points_text(*mark.points)
+                                   : "<small>" + outcome_words(mark.outcome) + "</small>");
         }
-        text +=
-            fmt::format("<td class=\"number\"><b>{}</b></td></tr>\n", grade.total ? points_text(*grade.total) : "?");
+        out << fmt::format("<td class=\"number\"><b>{}</b></td></tr>\n", grade.total ? points_text(*grade.total) : "?");
     }
-    return text + "</table></div></section>\n";
+    out << "</table></div></section>\n";
 }
 
 }  // namespace
 
-std::string class_report(const Gradebook& book, const course::Course& course, const Store& store) {
-    return page(
-        book.title + ": class report",
-        fmt::format("<h1>{}</h1><p class=\"quiet\">Class report on {}, for {} points</p>\n", escaped(book.title),
-                    counted(book.columns.size(), "exercise"), points_text(book.most_points())) +
-            tiles(book) + attention(book) + pass_rates(book) + histogram(book) + mistakes(book, course, store) +
-            students(book));
+void write_class_report(const Gradebook& book, const Statistics& statistics, const course::Course& course,
+                        const Store& store, std::ostream& out) {
+    out << page_start(book.title + ": class report")
+        << fmt::format("<h1>{}</h1><p class=\"quiet\">Class report on {}, for {} points</p>\n", escaped(book.title),
+                       counted(book.columns.size(), "exercise"), points_text(book.most_points()))
+        << tiles(book, statistics);
+    write_concerns(book, statistics, out);
+    out << pass_rates(book, statistics) << histogram(book, statistics) << mistakes(book, statistics, course, store);
+    write_students(book, out);
+    out << page_end;
 }
 
 }  // namespace structlab::grading

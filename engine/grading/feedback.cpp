@@ -114,7 +114,7 @@ std::string feedback_page(const Gradebook& book, const Grade& grade, const cours
             files += fmt::format("<p><code>{}</code>: {}</p>\n", escaped(concern.subject), escaped(concern.text));
     }
     if (!files.empty()) body += "<section><h2>Files that were not graded</h2>\n" + files + "</section>\n";
-    return page(book.title + ": " + grade.student.name, body + sections);
+    return page_start(book.title + ": " + grade.student.name) + body + sections + page_end;
 }
 
 }  // namespace structlab::grading

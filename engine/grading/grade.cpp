@@ -62,14 +62,14 @@ void require_pass(const Job& reference, const Store& store) {
 
 void write_feedback(const Gradebook& book, const course::Course& course, const Store& store, const fs::path& folder) {
     fs::create_directories(folder);
-    std::set<std::string> written;
+    Shelf<> written;
     for (const Grade& grade : book.grades) {
         write_file(folder / grade.page, feedback_page(book, grade, course, store));
-        written.insert(grade.page);
+        written.put(grade.page);
     }
     // A page from an earlier run would pass for a grade.
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (written.contains(entry.path().filename()) || entry.path().extension() != ".html" ||
+        if (written.contains(entry.path().filename().native()) || entry.path().extension() != ".html" ||
             !entry.is_regular_file())
             continue;
         if (toolchain::read_file(entry).starts_with(page_signature)) fs::remove(entry);
@@ -81,7 +81,7 @@ void write_feedback(const Gradebook& book, const course::Course& course, const S
 Work judge_answers(const Gradebook& book, const Roster& roster, const Store& store, const Order& order) {
     Work work;
     std::set<Job> references;
-    std::set<Job> answers;
+    Shelf<> answers;
     Batch batch{.seed = book.seed, .sandbox = order.sandbox, .parallel = order.parallel};
     for (const Column& column : book.columns) {
         if (!column.exercise.has_solution()) continue;
@@ -96,7 +96,7 @@ Work judge_answers(const Gradebook& book, const Roster& roster, const Store& sto
             if (!student.answers.contains(column.exercise.id)) continue;
             const Job job = column.job_for(student.answers.at(column.exercise.id).stored);
             ++work.answers;
-            if (!answers.insert(job).second || is_settled(job, store)) continue;
+            if (!answers.put(job.conditions + job.answer) || is_settled(job, store)) continue;
             ++work.judged;
             if (!references.contains(job)) batch.jobs.push_back(job);
         }
@@ -138,20 +138,22 @@ Graded grade_class(Assignment assignment, const Order& order) {
                          : "\n" + roster.concerns.front().subject + ": " + roster.concerns.front().text));
     }
     if (assignment.tasks.empty()) assign_what_was_answered(assignment, roster);
-    Graded graded{open_gradebook(assignment, order.sandbox)};
-    Gradebook& book = graded.book;
-    graded.work = judge_answers(book, roster, store, order);
+    Gradebook book = open_gradebook(assignment, order.sandbox);
+    const Work work = judge_answers(book, roster, store, order);
     enter_grades(book, std::move(roster), store);
 
-    if (worksheet) write_file(order.out / "moodle.csv", worksheet->filled(book));
-    write_file(order.out / "grades.csv", grades_csv(book));
-    write_file(order.out / "grades.json", grades_json(book));
-    write_file(order.out / "grades.xml", grades_junit(book));
-    write_file(order.out / "canvas.csv", canvas_csv(book));
-    write_file(order.out / "attention.txt", attention_text(book));
+    if (worksheet) write_file(order.out / "moodle.csv", [&](std::ostream& out) { worksheet->fill_in(book, out); });
+    for (const auto& [name, write] : {std::pair("grades.csv", &write_grades_csv),
+                                      {"grades.json", write_grades_json},
+                                      {"grades.xml", write_grades_junit},
+                                      {"canvas.csv", write_canvas_csv},
+                                      {"attention.txt", write_attention}})
+        write_file(order.out / name, std::bind_front(write, std::cref(book)));
     write_feedback(book, assignment.course, store, order.out / "feedback");
-    write_file(order.out / "report.html", class_report(book, assignment.course, store));
-    return graded;
+    const Statistics statistics(book);
+    write_file(order.out / "report.html",
+               [&](std::ostream& out) { write_class_report(book, statistics, assignment.course, store, out); });
+    return {std::move(book), statistics, work};
 }
 
 }  // namespace structlab::grading

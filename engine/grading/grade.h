@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "grading/gradebook.h"
+#include "grading/statistics.h"
 
 namespace structlab::grading {
 
@@ -29,6 +29,7 @@ struct Work {
 
 struct Graded {
     Gradebook book;
+    Statistics statistics;
     Work work;
 };
 

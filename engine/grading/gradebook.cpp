@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "grading/judging.h"
 #include "grading/text.h"
@@ -55,13 +54,16 @@ void note_other_exercises(const Gradebook& book, Grade& grade) {
     }
 }
 
-// Distinct also on a file system that ignores case.
-std::string page_name(const Student& student, std::set<std::string>& taken) {
+// Distinct also on a file system that ignores case. Each name that is taken is kept with the last number put after it.
+std::string page_name(const Student& student, Shelf<int>& taken) {
     std::string stem = file_name_from(student.name);
     if (student.id != student.name) stem += "-" + file_name_from(student.id);
     if (stem.empty() || stem.starts_with('-')) stem.insert(0, "student");
     std::string name = stem;
-    for (int number = 2; !taken.insert(lower_case(name)).second; ++number) name = fmt::format("{}-{}", stem, number);
+    int number = taken.find(lower_case(stem)).value_or(1);
+    while (taken.contains(lower_case(name))) name = fmt::format("{}-{}", stem, ++number);
+    taken.put(lower_case(name), 1);
+    taken.put(lower_case(stem), number);
     return name + ".html";
 }
 
@@ -75,12 +77,6 @@ double Gradebook::most_points() const {
     double sum = 0;
     for (const Column& column : columns) sum += column.points;
     return rounded(sum);
-}
-
-std::size_t Gradebook::concern_count() const {
-    std::size_t count = concerns.size();
-    for (const Grade& grade : grades) count += grade.student.concerns.size();
-    return count;
 }
 
 Gradebook open_gradebook(const Assignment& assignment, const std::string& sandbox) {
@@ -97,18 +93,21 @@ Gradebook open_gradebook(const Assignment& assignment, const std::string& sandbo
     return book;
 }
 
+Result result_of(const Job& job, const Store& store) {
+    return store.result(job).value_or(Result{.outcome = "grader-fault", .problem = "its result is lost or damaged"});
+}
+
 Result result_of(const Student& student, const Column& column, const Store& store) {
     const auto answer = student.answers.find(column.exercise.id);
     if (answer == student.answers.end()) return {.outcome = "missing"};
-    return store.result(column.job_for(answer->second.stored))
-        .value_or(Result{.outcome = "grader-fault", .problem = "its result is lost or damaged"});
+    return result_of(column.job_for(answer->second.stored), store);
 }
 
 void enter_grades(Gradebook& book, Roster roster, const Store& store) {
     book.concerns = std::move(roster.concerns);
-    std::set<std::string> pages;
-    for (Student& student : roster.students) {
-        Grade grade{.student = std::move(student), .total = 0};
+    Shelf<int> pages;
+    for (const Student& student : roster.students) {
+        Grade grade{.student = student, .total = 0};
         grade.page = page_name(grade.student, pages);
         for (const Column& column : book.columns) {
             const Mark& mark =
@@ -120,7 +119,7 @@ void enter_grades(Gradebook& book, Roster roster, const Store& store) {
                                               fmt::format("{} has no grade: {}.", column.exercise.id, mark.summary)});
         }
         note_other_exercises(book, grade);
-        book.grades.push_back(std::move(grade));
+        book.grades.push_back(grade);
     }
 }
 

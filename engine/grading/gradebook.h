@@ -37,22 +37,25 @@ struct Grade {
     std::string page;  // the name of the feedback page
 };
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, outcome, points, passed, mistake, summary)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Grade, student, marks, total, page)
+
 struct Gradebook {
     std::string title;
     std::uint64_t seed = 0;
     bool partial_credit = true;
     std::vector<Column> columns;
-    std::vector<Grade> grades;
-    std::vector<Concern> concerns;  // those that are no one student's
+    Shelf<Grade> grades;
+    Shelf<Concern> concerns;  // those that are no one student's
 
     [[nodiscard]] double most_points() const;
-    [[nodiscard]] std::size_t concern_count() const;
 };
 
 // With its columns, and no grades yet. Throws toolchain::Error for an exercise whose criteria are unusable.
 Gradebook open_gradebook(const Assignment& assignment, const std::string& sandbox);
 // Every answer must have been judged.
 void enter_grades(Gradebook& book, Roster roster, const Store& store);
+Result result_of(const Job& job, const Store& store);
 Result result_of(const Student& student, const Column& column, const Store& store);
 
 }  // namespace structlab::grading

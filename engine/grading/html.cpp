@@ -47,7 +47,7 @@ figcaption { color: #5b6474; font-size: .88rem; } summary { cursor: pointer; mar
 
 }  // namespace
 
-std::string page(const std::string& title, const std::string& body) {
+std::string page_start(const std::string& title) {
     return fmt::format(R"({}
 <head>
 <meta charset="utf-8">
@@ -57,10 +57,8 @@ std::string page(const std::string& title, const std::string& body) {
 <style>{}</style>
 </head>
 <body><main>
-{}</main></body>
-</html>
 )",
-                       page_signature, escaped(title), style, body);
+                       page_signature, escaped(title), style);
 }
 
 std::string outcome_words(const std::string& outcome) {

@@ -1,17 +1,19 @@
 // What the feedback pages and the class report are made of. A page is one file, with no script and nothing to fetch.
 #pragma once
 
+#include <ostream>
 #include <string>
 
-#include "grading/gradebook.h"
+#include "grading/statistics.h"
 
 namespace structlab::grading {
 
 // Every page starts with this, which tells ours from other files in the same folder.
 constexpr std::string_view page_signature = "<!doctype html>\n<html lang=\"en\" data-generator=\"structlab\">";
 
-// `title` is text, and `body` is markup.
-std::string page(const std::string& title, const std::string& body);
+// What comes before and after a page's own markup. `title` is text.
+std::string page_start(const std::string& title);
+constexpr const char* page_end = "</main></body>\n</html>\n";
 // Such as "Does not compile".
 std::string outcome_words(const std::string& outcome);
 std::string badge(const std::string& outcome);
@@ -22,6 +24,7 @@ std::string excerpt(const Remark& remark);
 std::string picture_of(const Result& result);
 
 std::string feedback_page(const Gradebook& book, const Grade& grade, const course::Course& course, const Store& store);
-std::string class_report(const Gradebook& book, const course::Course& course, const Store& store);
+void write_class_report(const Gradebook& book, const Statistics& statistics, const course::Course& course,
+                        const Store& store, std::ostream& out);
 
 }  // namespace structlab::grading

@@ -1,14 +1,12 @@
 #include "grading/judging.h"
 
 #include <fmt/format.h>
-#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include <csignal>
 #include <cstring>
 #include <mutex>
-#include <thread>
 
 #include "analysis/report.h"
 #include "grading/slurm.h"
@@ -16,6 +14,7 @@
 #include "toolchain/compile.h"
 #include "toolchain/files.h"
 #include "toolchain/installation.h"
+#include "toolchain/parallel.h"
 #include "toolchain/process.h"
 
 namespace structlab::grading {
@@ -32,11 +31,6 @@ constexpr std::size_t largest_picture = 400'000;
 // For our own analysis of a trace that a student may have forged.
 constexpr rlim_t analysis_seconds = 120;
 constexpr rlim_t analysis_bytes = rlim_t{4} << 30;
-
-unsigned usable_cores() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
-}
 
 void lower_soft_limit(int resource, rlim_t value) {
     rlimit limit{};
@@ -114,27 +108,15 @@ bool is_settled(const Job& job, const Store& store) {
 void judge_here(const Batch& batch, const Store& store, const Finish& finished) {
     if (batch.jobs.empty()) return;
     const toolchain::Sandbox sandbox = toolchain::choose_sandbox(batch.sandbox);
-    std::atomic<std::size_t> next = 0;
     std::mutex mutex;
-    std::exception_ptr failure;
-    const auto work = [&] {
-        try {
-            for (std::size_t index = next++; index < batch.jobs.size(); index = next++) {
-                judge_in_worker(batch.jobs[index], batch, sandbox, store);
-                const std::lock_guard lock(mutex);
-                finished(batch.jobs[index]);
-            }
-        } catch (const std::exception&) {
-            next = batch.jobs.size();
-            const std::lock_guard lock(mutex);
-            if (!failure) failure = std::current_exception();
-        }
-    };
-    std::vector<std::jthread> threads(
-        std::min<std::size_t>(batch.parallel != 0 ? batch.parallel : usable_cores(), batch.jobs.size()));
-    for (std::jthread& thread : threads) thread = std::jthread(work);
-    for (std::jthread& thread : threads) thread.join();
-    if (failure) std::rethrow_exception(failure);
+    toolchain::in_parallel(batch.jobs.size(), batch.parallel, [&](std::size_t index) {
+        std::unique_lock lock(mutex);
+        const Job job = batch.jobs.at(index);
+        lock.unlock();
+        judge_in_worker(job, batch, sandbox, store);
+        lock.lock();
+        finished(job);
+    });
 }
 
 void run_worker(const std::vector<std::string>& arguments, const Painter& paint) {

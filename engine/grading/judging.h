@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "grading/shelf.h"
 #include "grading/store.h"
 
 namespace structlab::grading {
@@ -18,8 +19,10 @@ using Painter = std::function<std::string(const analysis::Analysis&)>;
 // Called for one job at a time. If it throws, the batch stops.
 using Finish = std::function<void(const Job&)>;
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, exercise_folder, conditions, answer)
+
 struct Batch {
-    std::vector<Job> jobs;
+    Shelf<Job> jobs;
     std::uint64_t seed = 0;
     std::string sandbox = "auto";  // as for toolchain::choose_sandbox
     unsigned parallel = 0;         // 0 for the default

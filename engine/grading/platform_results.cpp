@@ -68,7 +68,7 @@ Report judge_folder(const std::filesystem::path& submission, const std::string& 
     judge_answers(book, roster, store, {.sandbox = sandbox, .parallel = 1});
     enter_grades(book, std::move(roster), store);
 
-    const Grade& grade = book.grades.front();
+    const Grade grade = book.grades.front();
     Report report{.total = grade.total,
                   .most_points = book.most_points(),
                   .message = grade.total ? "" : held_words + std::string("\n")};

@@ -1,4 +1,4 @@
-// Who handed in what. The texts go into the store as they are read, so only names stay in memory.
+// Who handed in what. The texts go into the store as they are read, and the rest onto shelves.
 #pragma once
 
 #include <filesystem>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grading/names.h"
+#include "grading/shelf.h"
 #include "grading/store.h"
 
 namespace structlab::grading {
@@ -38,9 +39,13 @@ struct Student {
     std::vector<Concern> concerns;
 };
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Concern, kind, subject, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, file, stored, is_starter)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, layout, name, id, is_late, answers, concerns)
+
 struct Roster {
-    std::vector<Student> students;  // by name
-    std::vector<Concern> concerns;  // those that are no one student's
+    Shelf<Student> students;  // by name
+    Shelf<Concern> concerns;  // those that are no one student's
 };
 
 // From a folder or an archive. Only a download that cannot be listed at all is thrown as toolchain::Error.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "grading/text.h"
@@ -11,15 +13,12 @@
 
 namespace structlab::grading {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, exercise_folder, conditions, answer)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, jobs, seed, sandbox, parallel)
-
 namespace {
 
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-constexpr int plan_version = 1;
+constexpr int plan_version = 2;
 constexpr std::size_t jobs_for_a_task = 25;
 constexpr std::size_t most_tasks = 200;
 constexpr std::chrono::seconds between_looks{2};
@@ -30,6 +29,18 @@ std::string script_for(const fs::path& plan, std::size_t jobs_each) {
         "#SBATCH --time={}\n#SBATCH --output=task-%a.log\nexec {} {} part {} \"$SLURM_ARRAY_TASK_ID\"\n",
         10 + jobs_each, analysis::shell_word((toolchain::program_folder() / "structlab").string()), worker_command,
         analysis::shell_word(plan.string()));
+}
+
+// A line of JSON for the settings, and one for each job.
+void write_plan(const fs::path& file, const Batch& batch, std::size_t tasks) {
+    toolchain::write_file(file, [&](std::ostream& out) {
+        out << nlohmann::json{{"version", plan_version},
+                              {"seed", batch.seed},
+                              {"sandbox", batch.sandbox},
+                              {"tasks", tasks}}
+            << '\n';
+        for (const Job& job : batch.jobs) out << nlohmann::json(job) << '\n';
+    });
 }
 
 // The first line that any task wrote.
@@ -47,28 +58,28 @@ std::string complaint_in(const fs::path& folder) {
 void judge_on_slurm(const Batch& batch, const Store& store, const std::vector<std::string>& sbatch_options,
                     const Finish& finished) {
     if (batch.jobs.empty()) return;
-    Batch plan = batch;
     const std::size_t by_default = std::min((batch.jobs.size() + jobs_for_a_task - 1) / jobs_for_a_task, most_tasks);
-    plan.parallel = std::min<std::size_t>(batch.parallel != 0 ? batch.parallel : by_default, batch.jobs.size());
+    const auto tasks = std::min<std::size_t>(batch.parallel != 0 ? batch.parallel : by_default, batch.jobs.size());
     // The array of a run that was killed may still be reading its own plan.
     fs::path folder;
     for (int number = 1; folder.empty() || fs::exists(folder); ++number)
         folder = store.folder() / "slurm" / std::to_string(number);
     fs::create_directories(folder);
     for (const Job& job : batch.jobs) fs::remove(store.result_file(job));  // earlier faults would look like progress
-    toolchain::write_file(folder / "plan.json", nlohmann::json{{"version", plan_version}, {"batch", plan}}.dump(1));
-    toolchain::write_file(folder / "array.sh", script_for(folder / "plan.json", batch.jobs.size() / plan.parallel + 1));
+    write_plan(folder / "plan.jsonl", batch, tasks);
+    toolchain::write_file(folder / "array.sh", script_for(folder / "plan.jsonl", batch.jobs.size() / tasks + 1));
 
-    std::vector<Job> waiting = batch.jobs;
+    std::vector<bool> is_done(batch.jobs.size());
     const auto collect = [&] {
-        std::erase_if(waiting, [&](const Job& job) {
-            const bool is_done = fs::exists(store.result_file(job));
-            if (is_done) finished(job);
-            return is_done;
-        });
+        for (std::size_t index = 0; index < is_done.size(); ++index) {
+            if (is_done[index]) continue;
+            const Job job = batch.jobs.at(index);
+            is_done[index] = fs::exists(store.result_file(job));
+            if (is_done[index]) finished(job);
+        }
     };
     Clock::time_point next_look = Clock::now();
-    toolchain::Command command{.arguments = {"sbatch", "--wait", fmt::format("--array=0-{}", plan.parallel - 1)},
+    toolchain::Command command{.arguments = {"sbatch", "--wait", fmt::format("--array=0-{}", tasks - 1)},
                                .folder = folder};
     command.while_waiting = [&] {
         if (Clock::now() < next_look) return;
@@ -80,23 +91,28 @@ void judge_on_slurm(const Batch& batch, const Store& store, const std::vector<st
     const toolchain::Finished array = toolchain::run_command(command);
     const fs::directory_iterator opened(store.folder() / "results");  // opening the folder makes NFS look again
     collect();
-    if (waiting.empty()) return;
-    throw toolchain::Error(
-        fmt::format("Slurm left {} unjudged. What was judged is kept, so run this again to go on.{}{}",
-                    counted(waiting.size(), "answer"), array.errors.empty() ? "" : "\n" + printable(array.errors),
-                    complaint_in(folder)));
+    const std::size_t waiting = std::ranges::count(is_done, false);
+    if (waiting == 0) return;
+    throw toolchain::Error(fmt::format(
+        "Slurm left {} unjudged. What was judged is kept, so run this again to go on.{}{}", counted(waiting, "answer"),
+        array.errors.empty() ? "" : "\n" + printable(array.errors), complaint_in(folder)));
 }
 
 void run_array_task(const fs::path& plan, std::size_t task) {
-    const nlohmann::json json = nlohmann::json::parse(toolchain::read_file(plan));
-    if (json.at("version") != plan_version)
+    std::ifstream lines(plan);
+    if (!lines) throw toolchain::Error("cannot open " + plan.string());
+    nlohmann::json settings;
+    lines >> settings;
+    if (settings.at("version") != plan_version)
         throw toolchain::Error(plan.string() + " was written by another version of structlab");
-    const Batch whole = json.at("batch");
     const Store store(plan.parent_path().parent_path().parent_path());
-    Batch share{.seed = whole.seed, .sandbox = whole.sandbox, .parallel = 1};
+    Batch share{.seed = settings.at("seed"), .sandbox = settings.at("sandbox"), .parallel = 1};
     if (const char* cores = std::getenv("SLURM_CPUS_PER_TASK")) share.parallel = std::stoul(cores);
-    for (std::size_t index = task; index < whole.jobs.size(); index += whole.parallel) {
-        if (!is_settled(whole.jobs[index], store)) share.jobs.push_back(whole.jobs[index]);
+    const std::size_t tasks = settings.at("tasks");
+    std::string line;
+    for (std::size_t index = 0; std::getline(lines >> std::ws, line); ++index) {
+        if (index % tasks != task) continue;
+        if (const Job job = nlohmann::json::parse(line); !is_settled(job, store)) share.jobs.push_back(job);
     }
     judge_here(share, store, [](const Job&) {});
 }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
+#include <utility>
 
 #include "analysis/report_json.h"
 #include "grading/text.h"
@@ -16,11 +18,8 @@ constexpr int grades_version = 1;
 
 Json number_or_null(std::optional<double> points) { return points ? Json(*points) : Json(); }
 
-Json json_of(const std::vector<Concern>& concerns) {
-    Json list = Json::array();
-    for (const Concern& concern : concerns)
-        list.push_back({{"kind", concern.kind}, {"subject", concern.subject}, {"text", concern.text}});
-    return list;
+Json json_of(const Concern& concern) {
+    return {{"kind", concern.kind}, {"subject", concern.subject}, {"text", concern.text}};
 }
 
 Json json_of(const Gradebook& book, const Grade& grade) {
@@ -35,13 +34,29 @@ Json json_of(const Gradebook& book, const Grade& grade) {
                          {"mistake", mark.mistake},
                          {"summary", mark.summary}};
     }
-    return {{"student", grade.student.name},
-            {"id", grade.student.id},
-            {"late", grade.student.is_late},
-            {"total", number_or_null(grade.total)},
-            {"feedback", "feedback/" + grade.page},
-            {"exercises", std::move(exercises)},
-            {"attention", json_of(grade.student.concerns)}};
+    Json attention = Json::array();
+    for (const Concern& concern : grade.student.concerns) attention.push_back(json_of(concern));
+    return {{"student", grade.student.name},        {"id", grade.student.id},
+            {"late", grade.student.is_late},        {"total", number_or_null(grade.total)},
+            {"feedback", "feedback/" + grade.page}, {"exercises", std::move(exercises)},
+            {"attention", std::move(attention)}};
+}
+
+// A further key of the outermost object, whose list is never whole in memory.
+template <class Item, class Convert>
+void write_list(const char* key, const Shelf<Item>& items, const Convert& convert, std::ostream& out) {
+    out << ",\n  \"" << key << "\": [";
+    const char* separator = "";
+    for (const Item& item : items) {
+        out << std::exchange(separator, ",");
+        std::istringstream lines(analysis::dump(convert(item)));
+        for (std::string line; std::getline(lines, line);) out << "\n    " << line;
+    }
+    out << (items.empty() ? "]" : "\n  ]");
+}
+
+std::string label_of(const Student& student) {
+    return student.id == student.name ? student.name : fmt::format("{} ({})", student.name, student.id);
 }
 
 struct Tally {
@@ -75,21 +90,20 @@ std::string canvas_title(std::string title) {
 
 }  // namespace
 
-std::string grades_csv(const Gradebook& book) {
+void write_grades_csv(const Gradebook& book, std::ostream& out) {
     Row header{"student", "id"};
     for (const Column& column : book.columns) header.push_back(column.exercise.id);
     header.emplace_back("total");
-    std::string text = csv_line(header);
+    out << csv_line(header);
     for (const Grade& grade : book.grades) {
         Row row{grade.student.name, grade.student.id};
         for (const Mark& mark : grade.marks) row.push_back(mark.points ? points_text(*mark.points) : mark.outcome);
         row.push_back(grade.total ? points_text(*grade.total) : "");
-        text += csv_line(row);
+        out << csv_line(row);
     }
-    return text;
 }
 
-std::string grades_json(const Gradebook& book) {
+void write_grades_json(const Gradebook& book, std::ostream& out) {
     Json exercises = Json::array();
     for (const Column& column : book.columns) {
         Json criteria = Json::array();
@@ -100,24 +114,26 @@ std::string grades_json(const Gradebook& book) {
                              {"max_points", column.points},
                              {"criteria", std::move(criteria)}});
     }
-    Json students = Json::array();
-    for (const Grade& grade : book.grades) students.push_back(json_of(book, grade));
-    return analysis::dump({{"version", grades_version},
-                           {"title", book.title},
-                           {"seed", book.seed},
-                           {"max_points", book.most_points()},
-                           {"exercises", std::move(exercises)},
-                           {"students", std::move(students)},
-                           {"attention", json_of(book.concerns)}});
+    const std::string opening = analysis::dump({{"version", grades_version},
+                                                {"title", book.title},
+                                                {"seed", book.seed},
+                                                {"max_points", book.most_points()},
+                                                {"exercises", std::move(exercises)}});
+    out << opening.substr(0, opening.rfind("\n}"));
+    write_list("students", book.grades, [&](const Grade& grade) { return json_of(book, grade); }, out);
+    write_list("attention", book.concerns, [](const Concern& concern) { return json_of(concern); }, out);
+    out << "\n}\n";
 }
 
-std::string grades_junit(const Gradebook& book) {
-    std::string suites;
+void write_grades_junit(const Gradebook& book, std::ostream& out) {
     Tally all;
     for (const Grade& grade : book.grades) {
-        const Student& student = grade.student;
-        const std::string name =
-            escaped(student.id == student.name ? student.name : fmt::format("{} ({})", student.name, student.id));
+        for (const Mark& mark : grade.marks) all.add(mark.outcome);
+    }
+    out << fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\" {}>\n", escaped(book.title),
+                       all.attributes());
+    for (const Grade& grade : book.grades) {
+        const std::string name = escaped(label_of(grade.student));
         std::string cases;
         Tally own;
         for (std::size_t index = 0; index < book.columns.size(); ++index) {
@@ -130,49 +146,42 @@ std::string grades_junit(const Gradebook& book) {
                     "value=\"{}\"/></properties>\n",
                     points_text(*mark.points), points_text(book.columns[index].points));
             }
-            all.add(mark.outcome);
             if (const std::string element = own.add(mark.outcome); !element.empty())
                 cases +=
                     fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", element, mark.outcome, escaped(mark.summary));
             cases += "    </testcase>\n";
         }
-        suites += fmt::format("  <testsuite name=\"{}\" {}>\n{}  </testsuite>\n", name, own.attributes(), cases);
+        out << fmt::format("  <testsuite name=\"{}\" {}>\n{}  </testsuite>\n", name, own.attributes(), cases);
     }
-    return fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\" {}>\n{}</testsuites>\n",
-                       escaped(book.title), all.attributes(), suites);
+    out << "</testsuites>\n";
 }
 
-std::string canvas_csv(const Gradebook& book) {
-    std::string text = csv_line({"Student", "ID", "SIS User ID", "SIS Login ID", "Section", canvas_title(book.title)}) +
-                       csv_line({"Points Possible", "", "", "", "", points_text(book.most_points())});
+void write_canvas_csv(const Gradebook& book, std::ostream& out) {
+    out << csv_line({"Student", "ID", "SIS User ID", "SIS Login ID", "Section", canvas_title(book.title)})
+        << csv_line({"Points Possible", "", "", "", "", points_text(book.most_points())});
     for (const Grade& grade : book.grades) {
         const Student& student = grade.student;
         if (!grade.total) continue;
         // Moodle's participant id, or an anonymous one, could be some other student's user id. A folder's name is
         // offered as a login.
         const bool has_user_id = student.layout == Layout::canvas && student.name != "anon";
-        text +=
-            csv_line({has_user_id || student.layout == Layout::folders ? student.name : student.name + " " + student.id,
-                      has_user_id ? student.id : "", "", student.layout == Layout::folders ? student.id : "", "",
-                      points_text(*grade.total)});
+        out << csv_line(
+            {has_user_id || student.layout == Layout::folders ? student.name : student.name + " " + student.id,
+             has_user_id ? student.id : "", "", student.layout == Layout::folders ? student.id : "", "",
+             points_text(*grade.total)});
     }
-    return text;
 }
 
-std::string attention_text(const Gradebook& book) {
-    std::string text;
-    const auto add = [&](const std::string& heading, const std::vector<Concern>& concerns) {
-        if (!concerns.empty()) text += (text.empty() ? "" : "\n") + one_line(heading) + "\n";
+void write_attention(const Gradebook& book, std::ostream& out) {
+    bool is_first = true;
+    const auto add = [&](const std::string& heading, const auto& concerns) {
+        if (!concerns.empty()) out << (std::exchange(is_first, false) ? "" : "\n") << one_line(heading) << "\n";
         for (const Concern& concern : concerns)
-            text += fmt::format("  [{}] {}: {}\n", concern.kind, one_line(concern.subject), one_line(concern.text));
+            out << fmt::format("  [{}] {}: {}\n", concern.kind, one_line(concern.subject), one_line(concern.text));
     };
     add("The class", book.concerns);
-    for (const Grade& grade : book.grades) {
-        const Student& student = grade.student;
-        add(student.id == student.name ? student.name : fmt::format("{} ({})", student.name, student.id),
-            student.concerns);
-    }
-    return text.empty() ? "Nothing needs a person.\n" : text;
+    for (const Grade& grade : book.grades) add(label_of(grade.student), grade.student.concerns);
+    if (is_first) out << "Nothing needs a person.\n";
 }
 
 }  // namespace structlab::grading

@@ -1,16 +1,18 @@
 // The gradebook for other programs (docs/grading-formats.md). A grade that a person must decide is never a number.
 #pragma once
 
+#include <ostream>
+
 #include "grading/gradebook.h"
 
 namespace structlab::grading {
 
-std::string grades_csv(const Gradebook& book);
-std::string grades_json(const Gradebook& book);
-std::string grades_junit(const Gradebook& book);
+void write_grades_csv(const Gradebook& book, std::ostream& out);
+void write_grades_json(const Gradebook& book, std::ostream& out);
+void write_grades_junit(const Gradebook& book, std::ostream& out);
 // Leaves out a student who has no total, because a blank would erase their grade.
-std::string canvas_csv(const Gradebook& book);
+void write_canvas_csv(const Gradebook& book, std::ostream& out);
 // Whatever needs a person, for that person.
-std::string attention_text(const Gradebook& book);
+void write_attention(const Gradebook& book, std::ostream& out);
 
 }  // namespace structlab::grading

@@ -49,10 +49,6 @@ bool is_digits(std::string_view text) {
 
 std::string points_text(double points) { return fmt::format("{}", std::round(points * 100) / 100); }
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string csv_line(const Row& row) {
     std::string line;
     for (const std::string& given : row) {
@@ -68,8 +64,7 @@ std::string csv_line(const Row& row) {
     return line + "\n";
 }
 
-std::vector<Row> parse_csv(std::string_view text, char separator) {
-    std::vector<Row> rows;
+void visit_csv(std::string_view text, char separator, const std::function<void(const Row&)>& visit) {
     Row row;
     std::string cell;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -86,16 +81,15 @@ std::vector<Row> parse_csv(std::string_view text, char separator) {
             }
         } else if (text[at] == separator || text[at] == '\n') {
             row.push_back(std::exchange(cell, {}));
-            if (text[at] == '\n') rows.push_back(std::exchange(row, {}));
+            if (text[at] == '\n') visit(std::exchange(row, {}));
         } else {
             cell += text[at];
         }
     }
     if (!text.empty() && !text.ends_with('\n')) {
         row.push_back(std::move(cell));
-        rows.push_back(std::move(row));
+        visit(row);
     }
-    return rows;
 }
 
 }  // namespace structlab::grading

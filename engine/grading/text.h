@@ -1,6 +1,7 @@
 // Strangers' text, made safe for a spreadsheet or a file name; and CSV.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,7 @@ namespace structlab::grading {
 
 using Row = std::vector<std::string>;
 
+using analysis::counted;
 using analysis::escaped;
 using analysis::lower_case;
 using analysis::printable;
@@ -21,12 +23,10 @@ std::string file_name_from(std::string_view text);
 bool is_digits(std::string_view text);
 // With at most two decimals, and none that are not needed.
 std::string points_text(double points);
-// "1 student", "2 students".
-std::string counted(std::size_t count, std::string_view noun);
 
 // With its newline. A cell that a spreadsheet would take for a formula gets an apostrophe in front.
 std::string csv_line(const Row& row);
 // Lines must end in LF. Throws toolchain::Error, which names the line, for a quotation that is never closed.
-std::vector<Row> parse_csv(std::string_view text, char separator);
+void visit_csv(std::string_view text, char separator, const std::function<void(const Row&)>& visit);
 
 }  // namespace structlab::grading

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <map>
+#include <numeric>
 
 #include "toolchain/files.h"
 #include "toolchain/installation.h"
@@ -45,21 +45,38 @@ std::size_t filled_cells(const Row& row) {
 }
 
 // The separator is the one that gives most rows of a worksheet's width.
-std::vector<Row> rows_of(const std::string& text) {
-    std::vector<Row> best;
+Shelf<Row> rows_of(const std::string& text) {
+    Shelf<Row> best;
     std::optional<Error> failure;
     for (const char separator : {',', ';', '\t'}) {
         try {
-            std::vector<Row> rows = parse_csv(text, separator);
-            std::erase_if(rows, [](const Row& row) { return filled_cells(row) < 2 || row.size() < fewest_columns; });
+            Shelf<Row> rows;
+            visit_csv(text, separator, [&](const Row& row) {
+                if (filled_cells(row) >= 2 && row.size() >= fewest_columns) rows.push_back(row);
+            });
             if (rows.size() > best.size()) best = std::move(rows);
         } catch (const Error& error) {
             failure = error;
         }
     }
     if (best.size() < 2) throw failure.value_or(Error("it has no header with rows of participants under it"));
-    if (failure && best.front().size() != best.back().size()) throw Error(*failure);
+    if (failure && best.front().size() != best.at(best.size() - 1).size()) throw Error(*failure);
     return best;
+}
+
+// The maximum grade, the same number in every row, always follows the grade. The rows are all of one width.
+std::vector<std::size_t> possible_grade_columns(const Shelf<Row>& rows) {
+    const Row first = rows.front();
+    std::vector<std::size_t> columns(first.size() - 1);
+    std::iota(columns.begin(), columns.end(), 0);
+    for (const Row& row : rows) {
+        std::erase_if(columns, [&](std::size_t column) {
+            const double maximum = number_in(row[column + 1]).value_or(0);
+            return maximum <= 0 || maximum != number_in(first[column + 1]) ||
+                   (!trimmed(row[column]).empty() && !number_in(row[column]));
+        });
+    }
+    return columns;
 }
 
 }  // namespace
@@ -80,50 +97,41 @@ Worksheet::Worksheet(const std::filesystem::path& file, const std::string& grade
 }
 
 void Worksheet::find_participants(const std::string& text) {
-    const std::vector<Row> rows = rows_of(text);
-    std::size_t most = 0;
-    for (std::size_t column = 0; column < rows.front().size(); ++column) {
-        const std::size_t count = std::ranges::count_if(
-            rows, [&](const Row& row) { return column < row.size() && !participant_in(row[column]).empty(); });
+    const Shelf<Row> rows = rows_of(text);
+    std::vector<std::size_t> identifiers(rows.front().size());
+    for (const Row& row : rows) {
+        for (std::size_t column = 0; column < std::min(row.size(), identifiers.size()); ++column)
+            identifiers[column] += participant_in(row[column]).empty() ? 0 : 1;
+    }
+    for (std::size_t column = 0; column < identifiers.size(); ++column) {
         // Moodle puts it first; a column further right must do clearly better.
-        if (count > most + most / 2) std::tie(identifier_, most) = std::pair(column, count);
+        if (identifiers[column] > identifiers[identifier_] + identifiers[identifier_] / 2) identifier_ = column;
     }
-    const auto is_participant = [&](const Row& row) {
-        return identifier_ < row.size() && !participant_in(row[identifier_]).empty();
-    };
-    const auto first = std::ranges::find_if(rows, is_participant);
-    if (first == rows.end()) throw Error("no column has identifiers such as \"Participant 123\"");
-    if (first == rows.begin()) throw Error("its row of headers is missing");
-    header_ = *(first - 1);
-    while (trimmed(header_.back()).empty()) header_.pop_back();
-    for (auto next = first; next != rows.end(); ++next) {
-        if (!is_participant(*next)) continue;
-        if (next->size() > header_.size() && filled_cells({next->begin() + header_.size(), next->end()}) > 0)
-            throw Error(fmt::format("the row of {} has more cells than the header", one_line((*next)[identifier_])));
-        rows_.push_back(*next);
-        rows_.back().resize(header_.size());
+    for (Row row : rows) {
+        if (identifier_ >= row.size() || participant_in(row[identifier_]).empty()) {
+            if (!rows_.empty()) continue;
+            header_ = row;
+            while (trimmed(header_.back()).empty()) header_.pop_back();
+            continue;
+        }
+        if (header_.empty()) throw Error("its row of headers is missing");
+        if (row.size() > header_.size() && filled_cells({row.begin() + header_.size(), row.end()}) > 0)
+            throw Error(fmt::format("the row of {} has more cells than the header", one_line(row[identifier_])));
+        row.resize(header_.size());
+        rows_.push_back(row);
     }
+    if (rows_.empty()) throw Error("no column has identifiers such as \"Participant 123\"");
     if (identifier_ >= header_.size()) throw Error("its column of identifiers has no header");
 }
 
-// The maximum grade, the same number in every row, always follows the grade.
 void Worksheet::find_grades(const std::string& grade_column) {
-    const auto is_maximum = [&](std::size_t column) {
-        return column < header_.size() && number_in(rows_[0][column]).value_or(0) > 0 &&
-               std::ranges::all_of(
-                   rows_, [&](const Row& row) { return number_in(row[column]) == number_in(rows_[0][column]); });
-    };
     const auto headed = [&](const std::string& name) -> std::size_t {
         return std::ranges::find(header_, lower_case(name),
                                  [](const std::string& cell) { return lower_case(trimmed(cell)); }) -
                header_.begin();
     };
     grade_ = headed(grade_column.empty() ? "grade" : grade_column);
-    std::vector<std::size_t> candidates;
-    for (std::size_t column = 0; column < header_.size(); ++column) {
-        const auto holds_grade = [&](const Row& row) { return trimmed(row[column]).empty() || number_in(row[column]); };
-        if (is_maximum(column + 1) && std::ranges::all_of(rows_, holds_grade)) candidates.push_back(column);
-    }
+    const std::vector<std::size_t> candidates = possible_grade_columns(rows_);
     if (grade_ == header_.size() && grade_column.empty() && candidates.size() == 1) grade_ = candidates.front();
     if (grade_ == header_.size()) {
         throw Error(one_line(fmt::format(
@@ -133,7 +141,7 @@ void Worksheet::find_grades(const std::string& grade_column) {
     }
     const std::size_t maximum = headed("maximum grade") < header_.size() ? headed("maximum grade") : grade_ + 1;
     if (maximum == header_.size()) throw Error("it has no column for the maximum grade");
-    maximum_ = number_in(rows_[0][maximum]).value_or(0);
+    maximum_ = number_in(rows_.front()[maximum]).value_or(0);
     for (const Row& row : rows_) {
         if (maximum_ > 0 && number_in(row[maximum]) == maximum_) continue;
         throw Error(one_line(fmt::format(
@@ -142,30 +150,32 @@ void Worksheet::find_grades(const std::string& grade_column) {
     }
 }
 
-std::string Worksheet::filled(Gradebook& book) const {
-    std::map<std::string, Grade*> by_id;
-    for (Grade& grade : book.grades) {
-        if (grade.student.layout != Layout::canvas) by_id[grade.student.id] = &grade;
+void Worksheet::fill_in(Gradebook& book, std::ostream& out) const {
+    Shelf<Grade> by_id;
+    for (const Grade& grade : book.grades) {
+        if (grade.student.layout != Layout::canvas) by_id.put(grade.student.id, grade);
     }
-    std::map<std::string, Grade*> unmatched = by_id;
-    std::string text = csv_line(header_);
+    Shelf<> participants;
+    out << csv_line(header_);
     for (Row row : rows_) {
         const std::string id = participant_in(row[identifier_]);
-        unmatched.erase(id);
-        if (!by_id.contains(id)) {
+        participants.put(id);
+        const std::optional<Grade> grade = by_id.find(id);
+        if (!grade) {
             book.concerns.push_back({"worksheet", row[identifier_],
                                      "Nothing was handed in under this number; the grade is left as it was."});
-        } else if (const std::optional<double> total = by_id.at(id)->total) {
-            row[grade_] = points_text(*total / book.most_points() * maximum_);
+        } else if (grade->total) {
+            row[grade_] = points_text(*grade->total / book.most_points() * maximum_);
         }
-        text += csv_line(row);
+        out << csv_line(row);
     }
-    for (Grade& grade : book.grades) {
-        if (grade.student.layout == Layout::canvas || unmatched.contains(grade.student.id))
-            grade.student.concerns.push_back(
-                {"worksheet", grade.student.id, "The worksheet has no participant with this number."});
+    for (auto next = book.grades.begin(); next != book.grades.end(); ++next) {
+        Grade grade = *next;
+        if (grade.student.layout != Layout::canvas && participants.contains(grade.student.id)) continue;
+        grade.student.concerns.push_back(
+            {"worksheet", grade.student.id, "The worksheet has no participant with this number."});
+        book.grades.put(next.key(), grade);
     }
-    return text;
 }
 
 }  // namespace structlab::grading

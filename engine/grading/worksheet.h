@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <ostream>
 
 #include "grading/gradebook.h"
 #include "grading/text.h"
@@ -16,14 +17,14 @@ public:
 
     // Totals are scaled to the sheet's maximum grade. Every other cell stays as it is. Participants and students who do
     // not match are added to the book's concerns.
-    [[nodiscard]] std::string filled(Gradebook& book) const;
+    void fill_in(Gradebook& book, std::ostream& out) const;
 
 private:
     void find_participants(const std::string& text);
     void find_grades(const std::string& grade_column);
 
     Row header_;
-    std::vector<Row> rows_;
+    Shelf<Row> rows_;
     std::size_t identifier_ = 0;
     std::size_t grade_ = 0;
     double maximum_ = 0;

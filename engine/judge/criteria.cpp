@@ -13,8 +13,6 @@ namespace {
 
 constexpr double tolerance = 1e-5;
 
-bool is_leak(const analysis::Finding& finding) { return finding.code == "leak" || finding.code == "never-freed"; }
-
 std::string where(const Trial& trial, trace::Line at) { return trial.run->source.label(at); }
 
 // For each four-byte value in the run, whether a kernel was the first to store it.
@@ -121,7 +119,7 @@ void require_no_findings(std::optional<int> size_with_refused_launch) {
         for (const analysis::Finding& finding : trial.run->findings) {
             const bool is_provoked = trial.size == size_with_refused_launch &&
                                      (finding.code == "launch-refused" || finding.code == "unwritten-data");
-            if (finding.severity == analysis::Severity::note || is_leak(finding) || is_provoked) continue;
+            if (finding.severity == analysis::Severity::note || finding.is_unreleased_memory() || is_provoked) continue;
             fail(trial, fmt::format("With size {}: {}: {}.", trial.size, where(trial, finding.cause), finding.message));
         }
     }

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <strings.h>
 
 #include <algorithm>
+#include <csignal>
 #include <set>
 #include <utility>
 
@@ -23,6 +25,7 @@ constexpr const char* host_flags =
     "-fsanitize=thread,-U__SANITIZE_THREAD__,-Wno-tsan,-fno-omit-frame-pointer,-fstack-reuse=none,-fPIE";
 
 constexpr std::uint64_t confined_output_bytes = 1 << 20;
+constexpr std::uint64_t confined_compiler_mebibytes = 2048;
 constexpr std::uint64_t confined_waiting_seconds = 20;
 
 std::string link_name(std::size_t folder) { return fmt::format("folder{}", folder); }
@@ -35,9 +38,7 @@ std::string safe_name(const fs::path& file) {
 }
 
 void check_is_cuda(const fs::path& file) {
-    std::string extension = file.extension();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-    if (extension != ".cu" && fs::is_regular_file(file))
+    if (strcasecmp(file.extension().c_str(), ".cu") != 0 && fs::is_regular_file(file))
         throw Error(file.string() + " is not a CUDA source file: its name must end in .cu");
 }
 
@@ -105,6 +106,8 @@ Command tool(std::vector<std::string> arguments, const Inputs& inputs, const fs:
     }
     command.environment["LC_ALL"] = "C";
     command.environment["TMPDIR"] = ".";
+    // Large pages halve the compilers' page faults, where the kernel gives them only on request.
+    command.environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
     return command;
 }
 
@@ -115,6 +118,20 @@ void blame_machine(const Finished& finished) {
         throw Error("the compiler could not write to " + cache_folder().string() + ", because the disk is full");
     if (finished.exit_code > 128 || says("Killed signal terminated") || says("died due to signal 9"))
         throw Error("the compiler was killed, perhaps for lack of memory");
+}
+
+// Empty if the compiler met none.
+std::string limit_met(const Finished& finished, const Command& command, std::chrono::seconds patience) {
+    if (finished.ran_out_of_memory)
+        return fmt::format("The compiler needed more than {} MiB of memory", confined_compiler_mebibytes);
+    if (finished.wrote_too_much)
+        return fmt::format("The compiler wrote more than {} MiB of messages", command.output_limit >> 20);
+    if (finished.ran_out_of_time)
+        return fmt::format("The compiler was still running after {} seconds (--compile-limit)", patience.count());
+    if (command.confinement &&
+        (finished.exit_code == 128 + SIGXFSZ || finished.errors.find("File size limit exceeded") != std::string::npos))
+        return fmt::format("The compiler wrote more than {} MiB to a file", command.confinement->file_mebibytes);
+    return "";
 }
 
 std::vector<std::string> link_arguments(const Inputs& inputs) {
@@ -161,7 +178,6 @@ Inputs::Inputs(const Request& request) : file_name(safe_name(request.file)), san
     flags = {"-g",
              request.optimise ? "-lineinfo" : "-G",
              "--no-compress",
-
              "-Xcompiler",
              host_flags,
              "-Xcompiler",
@@ -200,19 +216,20 @@ Build compile(const Inputs& inputs, const fs::path& folder, std::chrono::seconds
     std::vector<std::string> arguments{nvcc(), "-ccbin",    host_compiler(), "-c",  inputs.file_name,
                                        "-o",   "program.o", "-MD",           "-MF", "program.d"};
     arguments.insert(arguments.end(), inputs.flags.begin(), inputs.flags.end());
-    for (std::vector<std::string> stage : {arguments, link_arguments(inputs)}) {
-        Finished finished = run_command(tool(stage, inputs, folder, patience));
+    for (const std::vector<std::string>& stage : {arguments, link_arguments(inputs)}) {
+        Command command = tool(stage, inputs, folder, patience);
+        Finished finished = run_command(command);
         // This flag makes a small file take half as long again, so it is given only to those that ask for it.
         if (finished.exit_code != 0 && finished.errors.find("--extended-lambda") != std::string::npos) {
-            stage.emplace_back("--extended-lambda");
-            finished = run_command(tool(stage, inputs, folder, patience));
+            command.arguments.emplace_back("--extended-lambda");
+            finished = run_command(command);
         }
         build.compiler_output += finished.output + finished.errors;
-        if (finished.exit_code == 0) continue;
-        build.ran_out_of_memory = finished.ran_out_of_memory;
-        build.status = finished.ran_out_of_time || finished.ran_out_of_memory ? trace::BuildStatus::limit
-                                                                              : trace::BuildStatus::compile_error;
-        if (build.status == trace::BuildStatus::compile_error && !finished.wrote_too_much) blame_machine(finished);
+        // A compiler that wrote too much may or may not have ended by itself first.
+        if (finished.exit_code == 0 && !finished.wrote_too_much) continue;
+        build.limit = limit_met(finished, command, patience);
+        build.status = build.limit.empty() ? trace::BuildStatus::compile_error : trace::BuildStatus::limit;
+        if (build.limit.empty()) blame_machine(finished);
         break;
     }
     // A #line can put any file on nvcc's list, and we would read it from outside the sandbox.

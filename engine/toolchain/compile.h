@@ -23,7 +23,7 @@ struct Build {
     std::string compiler_output;
     std::vector<Dependency> headers;
     bool knows_all_headers = false;
-    bool ran_out_of_memory = false;
+    std::string limit;  // a sentence on the one that stopped it
 };
 
 // All that decides a build, apart from headers.
@@ -42,7 +42,6 @@ struct Inputs {
 
 constexpr const char* driver_name = "structlab-driver.cu";
 constexpr const char* executable_name = "program";
-constexpr std::uint64_t confined_compiler_mebibytes = 2048;
 
 std::string stamp_of(const std::filesystem::path& path);
 // Of the .h and .cuh files there; empty if there is no such folder.

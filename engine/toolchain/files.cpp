@@ -43,15 +43,19 @@ std::string read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view contents) {
+    write_file(path, [&](std::ostream& output) { output << contents; });
+}
+
+void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
     const fs::path draft = path.string() + "." + std::to_string(gettid()) + ".part";
-    std::ofstream output(draft, std::ios::binary);
-    output << contents;
-    output.close();
-    if (!output || std::rename(draft.c_str(), path.c_str()) != 0) {
-        const int cause = errno;
+    try {
+        std::ofstream output(draft, std::ios::binary);
+        if (output) write(output);
+        output.close();
+        if (!output || std::rename(draft.c_str(), path.c_str()) != 0) fail("write", path);
+    } catch (const std::exception&) {
         std::remove(draft.c_str());
-        errno = cause;
-        fail("write", path);
+        throw;
     }
 }
 

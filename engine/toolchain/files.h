@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <ostream>
 #include <string>
 #include <string_view>
 
@@ -10,6 +12,7 @@ namespace structlab::toolchain {
 std::string read_file(const std::filesystem::path& path);
 // A reader sees the old contents or the new, even if this process is killed meanwhile.
 void write_file(const std::filesystem::path& path, std::string_view contents);
+void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 // Without a byte-order mark, and with LF line ends. Refuses what is not text or is past the size limit.
 std::string read_source(const std::filesystem::path& path);
 // The same for text that has been read already, and has no NUL in it.

@@ -7,9 +7,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path setting(const char* variable, const fs::path& fallback) {
+bool is_set(const char* variable) {
     const char* value = std::getenv(variable);
-    return value != nullptr && *value != '\0' ? fs::absolute(value) : fallback;
+    return value != nullptr && *value != '\0';
+}
+
+fs::path setting(const char* variable, const fs::path& fallback) {
+    return is_set(variable) ? fs::absolute(std::getenv(variable)) : fallback;
 }
 
 fs::path prefix() { return program_folder().parent_path(); }
@@ -37,6 +41,11 @@ std::vector<fs::path> header_folders() {
 fs::path cache_folder() {
     return setting("STRUCTLAB_CACHE",
                    setting("XDG_CACHE_HOME", setting("HOME", fs::temp_directory_path()) / ".cache") / "structlab");
+}
+
+Display display() {
+    if (is_set("DISPLAY")) return Display::x11;
+    return is_set("WAYLAND_DISPLAY") ? Display::wayland : Display::none;
 }
 
 }  // namespace structlab::toolchain

@@ -1,6 +1,7 @@
-// Where structlab's own parts and the compiler are.
+// Where structlab's own parts, the compiler and the display are.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <stdexcept>
 #include <vector>
@@ -29,5 +30,10 @@ std::filesystem::path data_folder();
 // Holds lessons/, exercises/ and solutions/: STRUCTLAB_COURSE, or else the built-in course.
 std::filesystem::path course_folder();
 std::filesystem::path cache_folder();
+
+// By the environment. X11 comes first, also on Wayland desktops and WSL, which both have it: it is what the tests
+// drive.
+enum class Display : std::uint8_t { none, x11, wayland };
+Display display();
 
 }  // namespace structlab::toolchain

@@ -45,21 +45,14 @@ void add_sources(const Request& request, const Inputs& inputs, const Build& buil
     }
 }
 
-void add_diagnostics(const Request& request, const Build& build, const trace::Settings& settings, trace::Trace& run) {
+void add_diagnostics(const Build& build, const trace::Settings& settings, trace::Trace& run) {
     run.build = build.status;
     run.compiler_output = build.compiler_output;
     run.diagnostics = parse_diagnostics(build.compiler_output, [&](const std::string& file, std::uint32_t line) {
         const std::size_t index = settings.index_of(file);
         return index < settings.files.size() ? trace::Line{static_cast<std::uint32_t>(index), line} : trace::Line{};
     });
-    if (run.build == BuildStatus::limit) {
-        const std::string message =
-            build.ran_out_of_memory
-                ? fmt::format("The compiler needed more than {} MiB of memory", confined_compiler_mebibytes)
-                : fmt::format("The compiler was still running after {} seconds (--compile-limit)",
-                              request.limits.compile_seconds);
-        run.diagnostics = {{true, {}, message, {}, {}}};
-    }
+    if (run.build == BuildStatus::limit) run.diagnostics = {{true, {}, build.limit, {}, {}}};
     if (run.build != BuildStatus::compile_error) return;
     for (const trace::Diagnostic& diagnostic : run.diagnostics) {
         if (std::string feature = unsupported_feature(diagnostic); !feature.empty()) {
@@ -209,7 +202,7 @@ Program::Program(const Request& request) {
                                         : compile_cached(inputs, folder, patience, cache_folder() / "programs");
     built_->settings.build_folder = build.folder;
     add_sources(request, inputs, build, built_->before_running, built_->settings);
-    add_diagnostics(request, build, built_->settings, built_->before_running);
+    add_diagnostics(build, built_->settings, built_->before_running);
 }
 
 Program::~Program() = default;

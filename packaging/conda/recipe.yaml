@@ -29,6 +29,7 @@ requirements:
     - tomlplusplus 3.3.*
     - reproc-cpp 14.2.*
     - libarchive 3.8.*
+    - libsqlite 3.*
     - bubblewrap 0.11.*
     - libseccomp 2.6.*
     - catch2 3.16.*
@@ -51,6 +52,7 @@ requirements:
     - fmt 12.2.*
     - reproc-cpp 14.2.*
     - libarchive 3.8.*
+    - libsqlite 3.*
     - bubblewrap 0.11.*
     - libseccomp 2.6.*
     - catch2 3.16.*

@@ -100,7 +100,7 @@ Activity activity_at(const analysis::Analysis& run, trace::StepIndex step) {
         (touch->is_write ? touched.was_written : touched.was_read) = true;
     }
     for (const analysis::Finding& finding : run.findings) {
-        if (finding.step > step || (finding.code != "leak" && finding.code != "never-freed")) continue;
+        if (finding.step > step || !finding.is_unreleased_memory()) continue;
         for (const Object* subject : finding.subjects) {
             if (!subject->is_variable() && subject->death.event == nullptr)
                 activity.unreleased.emplace(subject, &finding);

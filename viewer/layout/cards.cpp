@@ -24,7 +24,7 @@ public:
                 if (place) must_show_[place.object].insert(place.offset);
             }
             const analysis::Place marked = finding.focus.pointer ? finding.focus.pointer : finding.focus.target;
-            const bool is_a_tag = finding.code == "leak" || finding.code == "never-freed";
+            const bool is_a_tag = finding.is_unreleased_memory();
             if (marked && !finding.focus.label.empty() && !is_a_tag) labelled_[marked.object].insert(marked.offset);
         }
         for (const Object& object : model_.objects) {

@@ -73,10 +73,6 @@ const Object* variable_named(const Model& model, std::string_view name, StepInde
     return found;
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string thread_of(const trace::Fault& fault) {
     return "thread " + spelled(fault.thread) +
            (fault.block == trace::Triple{} ? "" : " of block " + spelled(fault.block));

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "analysis/finding.h"
+#include "analysis/safe_text.h"
 #include "analysis/shape.h"
 
 namespace structlab::analysis {
@@ -50,8 +51,6 @@ struct Inquiry {
 
 // The host variable that the name means at that step, or null.
 const Object* variable_named(const Model& model, std::string_view name, StepIndex step);
-// "1 byte", "3 bytes".
-std::string counted(std::uint64_t count, std::string_view noun);
 // "thread 3", "thread (1, 2, 0) of block 4".
 std::string thread_of(const trace::Fault& fault);
 // "host array", "device struct", "managed memory".

@@ -1,0 +1,119 @@
+// Whatever grows with the class is kept on a shelf: a sorted map in an unnamed temporary file, of which only a few
+// pages are in memory. It is gone when the process ends, however that happens. Failures are thrown as toolchain::Error.
+#pragma once
+
+#include <cstdint>
+#include <iterator>
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace structlab::grading {
+
+// For one thread at a time.
+class ByteShelf {
+public:
+    using Bytes = std::string;
+    struct Item {
+        std::string key;
+        Bytes value;
+    };
+
+    ByteShelf();
+    ~ByteShelf();
+    ByteShelf(ByteShelf&&) noexcept;
+    ByteShelf& operator=(ByteShelf&&) noexcept;
+
+    // Whether the key is new.
+    bool put(std::string_view key, std::string_view value);
+    // The item with the lowest key that is not below this one, by unsigned bytes.
+    [[nodiscard]] std::optional<Item> from(std::string_view key) const;
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+private:
+    class Database;
+    std::unique_ptr<Database> database_;
+    std::size_t size_ = 0;
+};
+
+// A part of a key that sorts as the number does.
+std::string sortable(std::uint64_t number);
+
+// Value is anything that nlohmann::json can hold. With the default, it is a set of keys.
+template <class Value = bool>
+class Shelf {
+public:
+    // Gives copies, in order of their keys. The shelf may be changed meanwhile.
+    class Iterator {
+    public:
+        using value_type = Value;
+        using difference_type = std::ptrdiff_t;
+
+        explicit Iterator(const ByteShelf& bytes) : bytes_(&bytes) { seek(""); }
+        const Value& operator*() const { return value_; }
+        [[nodiscard]] const std::string& key() const { return key_; }
+        Iterator& operator++() {
+            seek(key_ + '\0');
+            return *this;
+        }
+        void operator++(int) { ++*this; }
+        bool operator==(std::default_sentinel_t /*end*/) const { return is_at_end_; }
+
+    private:
+        void seek(std::string_view key) {
+            std::optional<ByteShelf::Item> item = bytes_->from(key);
+            is_at_end_ = !item;
+            if (!item) return;
+            key_ = std::move(item->key);
+            value_ = unpacked(item->value);
+        }
+
+        const ByteShelf* bytes_;
+        std::string key_;
+        Value value_{};
+        bool is_at_end_ = false;
+    };
+
+    Shelf() = default;
+    Shelf(std::initializer_list<Value> values) {
+        for (const Value& value : values) push_back(value);
+    }
+
+    // Whether the key is new.
+    bool put(std::string_view key, const Value& value = {}) {
+        std::string bytes;
+        nlohmann::json::to_cbor(nlohmann::json(value), bytes);
+        return bytes_.put(key, bytes);
+    }
+    // These two are for a shelf that is used as a list, and given no keys of its own.
+    void push_back(const Value& value) { put(sortable(size()), value); }
+    [[nodiscard]] Value at(std::size_t index) const { return find(sortable(index)).value(); }
+
+    [[nodiscard]] std::optional<Value> find(std::string_view key) const {
+        const std::optional<ByteShelf::Item> item = bytes_.from(key);
+        return item && item->key == key ? std::optional<Value>(unpacked(item->value)) : std::nullopt;
+    }
+    [[nodiscard]] bool contains(std::string_view key) const { return find(key).has_value(); }
+    [[nodiscard]] Value front() const { return *begin(); }
+    [[nodiscard]] std::size_t size() const { return bytes_.size(); }
+    [[nodiscard]] bool empty() const { return size() == 0; }
+    [[nodiscard]] Iterator begin() const { return Iterator(bytes_); }
+    [[nodiscard]] std::default_sentinel_t end() const { return {}; }
+
+private:
+    static Value unpacked(const std::string& bytes) { return nlohmann::json::from_cbor(bytes).get<Value>(); }
+
+    ByteShelf bytes_;
+};
+
+}  // namespace structlab::grading
+
+template <>
+struct nlohmann::adl_serializer<std::optional<double>> {
+    static void to_json(json& value, const std::optional<double>& number) { value = number ? json(*number) : json(); }
+    static void from_json(const json& value, std::optional<double>& number) {
+        number = value.is_null() ? std::nullopt : std::optional(value.get<double>());
+    }
+};
