@@ -155,6 +155,9 @@ TEST_CASE("A class gets the expected grades from all three kinds of input, also 
                                               !ContainsSubstring("<b>Misnamed"));
         CHECK(read_file(out / file).find_first_of("\x01\xFF") == std::string::npos);
     }
+    CHECK_THAT(read_file(out / "feedback/Endless.html"),
+               ContainsSubstring("5 seconds") && !ContainsSubstring("--time-limit"));
+    CHECK_THAT(read_file(out / "feedback/Host.html"), ContainsSubstring("right, but no kernel computed them"));
     CHECK_THAT(read_file(out / "grades.xml"), ContainsSubstring(R"(tests="16" failures="12" errors="0" skipped="1")"));
     CHECK_THAT(read_file(out / "attention.txt"),
                ContainsSubstring("[not-placed] notes.txt") && ContainsSubstring("cublas_v2.h"));
@@ -185,6 +188,24 @@ TEST_CASE("A class gets the expected grades from all three kinds of input, also 
     CHECK_THAT(read_file(out / "grades.csv"),
                ContainsSubstring("\nBroken,Broken,10,10\n") && ContainsSubstring("\nEndless,Endless,grader-fault,\n"));
     CHECK_THAT(read_file(out / "attention.txt"), ContainsSubstring("[grader-fault]"));
+}
+
+TEST_CASE("Memory that was never freed is shown to the student, and is not blamed for wrong results", "[grading]") {
+    const ScratchFolder scratch;
+    const fs::path& here = scratch.path();
+    // The static list keeps every allocation within reach to the end.
+    const std::string keeps =
+        "static void* kept[64];\nstatic int held;\n#define cudaFree(p) (void)(kept[held++ % 64] = (p))\n";
+    put(here / "class/keeps/a.cu", keeps + solution());
+    put(here / "class/both/a.cu", keeps + "#define threadIdx dim3(0, 0, 0)\n" + solution());
+    REQUIRE(structlab({"grade", here / "class", "--out", here / "out"}).exit_code == 0);
+    const json students = json::parse(read_file(here / "out/grades.json"))["students"];
+    const json& both = students[0]["exercises"]["shallow-copy"];
+    CHECK(both["mistake"] == "The results are right");
+    CHECK(students[1]["exercises"]["shallow-copy"]["mistake"] == "never-freed");
+    CHECK_THAT(read_file(here / "out/feedback/keeps.html"),
+               ContainsSubstring("<figure><svg") && ContainsSubstring(">never freed<"));
+    CHECK_THAT(read_file(here / "out/feedback/both.html"), ContainsSubstring("Mend the results first"));
 }
 
 TEST_CASE("grades.json keeps format 1", "[grading]") {

@@ -26,6 +26,9 @@ struct Focus {
     std::string label;
 };
 
+// Of a finding's code: memory was lost, or only never freed.
+inline bool means_unreleased_memory(const std::string& code) { return code == "leak" || code == "never-freed"; }
+
 struct Finding {
     std::string code;  // listed in docs/findings.md
     Severity severity = Severity::error;
@@ -46,8 +49,7 @@ struct Finding {
     bool follows_any_error = false;    // it is what one expects after something else went wrong
     bool explains_later_errors = false;
 
-    // Lost, or only never freed.
-    [[nodiscard]] bool is_unreleased_memory() const { return code == "leak" || code == "never-freed"; }
+    [[nodiscard]] bool is_unreleased_memory() const { return means_unreleased_memory(code); }
 };
 
 enum class Status : std::uint8_t { clean, findings, compile_error, unsupported, limit };

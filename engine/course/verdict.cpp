@@ -23,6 +23,19 @@ std::string encode(const Verdict& verdict) {
 
 namespace {
 
+// An exercise's limits are fixed, so the usual advice to raise one, and the option's name, are left out.
+std::shared_ptr<const analysis::Analysis> analysed(const std::filesystem::path& trace) {
+    auto run = std::make_shared<analysis::Analysis>(trace::load(trace));
+    for (analysis::Finding& finding : run->findings) {
+        if (finding.code != "limit") continue;
+        finding.message = finding.message.substr(0, finding.message.rfind(" (--"));
+        finding.fix = run->trace.build == trace::BuildStatus::limit
+                          ? "Look for a macro, an include or a template that expands without end, or a huge array."
+                          : "Check that every loop ends, and that every size is what you meant.";
+    }
+    return run;
+}
+
 Verdict run_judge(const Exercise& exercise, const std::vector<std::string>& attempt) {
     const toolchain::ScratchFolder scratch;
     toolchain::Command command{
@@ -34,7 +47,7 @@ Verdict run_judge(const Exercise& exercise, const std::vector<std::string>& atte
     if (finished.exit_code != 0)
         return {.problem = finished.errors.substr(0, finished.errors.find_last_not_of('\n') + 1)};
     Verdict verdict = nlohmann::json::parse(toolchain::read_file(scratch.path() / "verdict"));
-    if (!attempt.empty()) verdict.run = std::make_shared<analysis::Analysis>(trace::load(scratch.path() / "trace"));
+    if (!attempt.empty()) verdict.run = analysed(scratch.path() / "trace");
     return verdict;
 }
 

@@ -110,10 +110,10 @@ std::string mistakes(const Gradebook& book, const Statistics& statistics, const 
                                                return entry.second.students;
                                            })->second;
         const Result result = result_of(most.example, store);
-        const Mistake example =
-            result.mistakes.empty() ? Mistake{.cause = {.text = most.summary}} : result.mistakes.front();
+        const Mistake* cause = result.root_cause();
+        const Mistake example = cause != nullptr ? *cause : Mistake{.cause = {.text = most.summary}};
         const course::Lesson* lesson = course.find_lesson(example.lesson);
-        const std::string name = escaped(result.mistakes.empty() ? "Not met: " + common.name : in_words(common.name));
+        const std::string name = escaped(cause == nullptr ? "Not met: " + common.name : in_words(common.name));
         rows += bar_row(fmt::format("<a href=\"#mistake-{}\">{}</a>", ++number, name),
                         segment(result.outcome.c_str(), common.students, book.grades.size()),
                         counted(common.students, "student"));
@@ -125,7 +125,7 @@ std::string mistakes(const Gradebook& book, const Statistics& statistics, const 
             "<article class=\"{}\" id=\"mistake-{}\"><h3>{}</h3><p class=\"quiet\">{}, in {}</p>\n<p>For example: "
             "{}</p>{}{}",
             result.outcome, number, name, counted(common.students, "student"), fmt::join(places, ", "),
-            escaped(example.cause.text), excerpt(example.cause), picture_of(result));
+            escaped(example.cause.text), excerpt(example.cause), cause != nullptr ? picture_of(result) : "");
         if (!example.fix.empty()) examples += "<p><b>Fix:</b> " + escaped(example.fix) + "</p>\n";
         if (lesson != nullptr)
             examples += fmt::format("<p><b>Teach again:</b> {} (<code>structlab view {}</code>)</p>\n",
@@ -163,7 +163,7 @@ void write_concerns(const Gradebook& book, const Statistics& statistics, std::os
 }
 
 void write_students(const Gradebook& book, std::ostream& out) {
-    out << "<section><h2>Students</h2><div class=\"wide\"><table><thead><tr><th>Student</th>";
+    out << "<section><h2>Students</h2><div class=\"wide\"><table><thead><tr><th style=\"min-width:14rem\">Student</th>";
     for (const Column& column : book.columns)
         out << "<th class=\"number\" style=\"white-space:normal\">" + escaped(column.exercise.id) + "</th>";
     out << "<th class=\"number\">Total</th></tr></thead>\n";

@@ -32,9 +32,9 @@ Mark mark_of(const Result& result, const Column& column, bool partial_credit) {
         mark.mistake = criterion.name;
         mark.summary = criterion.detail;
     }
-    if (!result.mistakes.empty()) {
-        mark.mistake = result.mistakes.front().code;
-        mark.summary = result.mistakes.front().cause.text;
+    if (const Mistake* cause = result.root_cause()) {
+        mark.mistake = cause->code;
+        mark.summary = cause->cause.text;
     }
     mark.points = result.outcome == "pass" || (result.outcome == "wrong" && partial_credit) ? rounded(points) : 0;
     if (result.needs_a_person()) mark = {.outcome = result.outcome, .points = std::nullopt, .summary = result.problem};

@@ -26,7 +26,7 @@ struct Mark {
     std::string outcome = "missing";
     std::optional<double> points = 0;  // nothing where a person must decide
     std::vector<bool> passed;          // by criterion
-    std::string mistake;               // the first finding's code, or else the first failed criterion's name
+    std::string mistake;               // the root cause's code, or else the first failed criterion's name
     std::string summary;               // one line on what went wrong
 };
 

@@ -55,23 +55,26 @@ Result result_of(const course::Verdict& verdict, const Painter& paint) {
     for (course::Criterion& criterion : result.criteria) criterion.detail = criterion.detail.substr(0, longest_text);
     if (!verdict.run || verdict.outcome == course::Outcome::pass) return result;
     const analysis::Analysis& run = *verdict.run;
+    const analysis::Finding* first = nullptr;
     for (const analysis::Finding& finding : run.findings) {
         if (finding.code == "unsupported") result.problem = finding.message.substr(0, longest_text);
-        if (finding.severity == analysis::Severity::note || result.mistakes.size() == most_mistakes) continue;
+        // Memory that was never freed is only a note in a program of one's own, but here it costs points.
+        const bool counts = finding.severity != analysis::Severity::note || finding.is_unreleased_memory();
+        if (!counts || result.mistakes.size() == most_mistakes) continue;
+        if (first == nullptr) first = &finding;
         Mistake mistake{
             finding.code,   name_of(finding.severity), remark_at(run, finding.cause, finding.message), {}, finding.fix,
             finding.lesson, finding.on_hardware};
-        // A student cannot raise a limit of the grader's, or choose its device.
-        if (finding.code == "limit") mistake.fix = "Check that every loop ends, and that every size is what you meant.";
-        if (finding.code == "unsupported") mistake.fix.clear();
+        if (finding.code == "unsupported") mistake.fix.clear();  // a student cannot choose the grader's device
         for (const analysis::Beat& beat : finding.story) {
             if (mistake.story.size() < most_remarks) mistake.story.push_back(remark_at(run, beat.at, beat.text));
         }
         result.mistakes.push_back(std::move(mistake));
     }
-    if (result.mistakes.empty() || verdict.outcome != course::Outcome::wrong) return result;
-    result.text_picture = text_picture(run, run.findings.front()).substr(0, largest_picture);
-    if (std::string picture = paint(run); picture.size() <= largest_picture) result.picture = std::move(picture);
+    if (first == nullptr || verdict.outcome != course::Outcome::wrong) return result;
+    result.text_picture = text_picture(run, *first).substr(0, largest_picture);
+    if (std::string picture = paint(run, *first); picture.size() <= largest_picture)
+        result.picture = std::move(picture);
     return result;
 }
 

@@ -14,8 +14,8 @@ namespace structlab::grading {
 // The hidden command of `structlab` that must call run_worker with its arguments.
 constexpr const char* worker_command = "grading-worker";
 
-// An inline <svg> of memory at the first finding, or nothing.
-using Painter = std::function<std::string(const analysis::Analysis&)>;
+// An inline <svg> of memory at a finding, or nothing.
+using Painter = std::function<std::string(const analysis::Analysis&, const analysis::Finding&)>;
 // Called for one job at a time. If it throws, the batch stops.
 using Finish = std::function<void(const Job&)>;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "toolchain/files.h"
@@ -33,6 +34,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, outcome, problem, criteria, mistakes,
 namespace fs = std::filesystem;
 
 constexpr int result_version = 1;
+
+const Mistake* Result::root_cause() const {
+    if (mistakes.empty()) return nullptr;
+    // A leak fails one criterion, and so cannot be why several failed.
+    const bool is_beside_the_point = analysis::means_unreleased_memory(mistakes.front().code) &&
+                                     std::ranges::count(criteria, false, &course::Criterion::passed) > 1;
+    return is_beside_the_point ? nullptr : mistakes.data();
+}
 
 Store::Store(const fs::path& folder) : folder_(fs::absolute(folder)) {
     for (const char* part : {"answers", "results"}) {

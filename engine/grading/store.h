@@ -41,11 +41,13 @@ struct Result {
     std::string outcome;  // a course::Outcome's name, or "missing"
     std::string problem;  // why there is no judgement, if there is none
     std::vector<course::Criterion> criteria;
-    std::vector<Mistake> mistakes;  // root cause first
+    std::vector<Mistake> mistakes;  // the gravest first
     std::string picture;            // of the first, as an inline <svg>; it may be empty
     std::string text_picture;
 
     [[nodiscard]] bool needs_a_person() const { return outcome == "unsupported" || outcome == "grader-fault"; }
+    // Null if no finding explains the failure.
+    [[nodiscard]] const Mistake* root_cause() const;
 };
 
 class Store {

@@ -71,6 +71,8 @@ std::string why_not_freed(const Trial& trial, const analysis::Object& object) {
     return fmt::format("{}: the memory for {} was not freed.", where(trial, object.birth->at), object.handle);
 }
 
+bool is_near(double result, double expected) { return std::abs(result - expected) <= tolerance * std::abs(expected); }
+
 // An answer that does nothing breaks no rule, and must not earn points for that.
 void require_a_launch() {
     const auto has_launch = [](const Trial& trial) {
@@ -86,7 +88,7 @@ void require_right_results() {
         const std::vector<double>& expected = trial.problem.expected;
         require_all_results(trial);
         for (std::size_t index = 0; index < expected.size(); ++index) {
-            if (std::abs(trial.results[index] - expected[index]) <= tolerance * std::abs(expected[index])) continue;
+            if (is_near(trial.results[index], expected[index])) continue;
             fail(trial, fmt::format("With size {}, result {} is {}, and should be {}.", trial.size, index,
                                     trial.results[index], expected[index]));
         }
@@ -111,7 +113,12 @@ void require_kernel_did_the_work() {
         }
     }
     // A few results equal something that the host happened to store, such as a size.
-    if (from_kernel * 5 < total * 4) fail(trials().front(), "No kernel computed the expected results.");
+    if (from_kernel * 5 >= total * 4) return;
+    const bool are_right = std::ranges::all_of(trials(), [](const Trial& trial) {
+        return std::ranges::equal(trial.results, trial.problem.expected, is_near);
+    });
+    fail(trials().front(), are_right ? "The results are right, but no kernel computed them."
+                                     : "No kernel has stored the right results yet. Mend the results first.");
 }
 
 void require_no_findings(std::optional<int> size_with_refused_launch) {

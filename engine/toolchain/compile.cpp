@@ -24,6 +24,9 @@ constexpr std::array wrapped_functions{"malloc", "calloc",  "realloc", "aligned_
 constexpr const char* host_flags =
     "-fsanitize=thread,-U__SANITIZE_THREAD__,-Wno-tsan,-fno-omit-frame-pointer,-fstack-reuse=none,-fPIE";
 
+// The C library reads these before it asks for large pages.
+constexpr const char* large_page_settings = "/sys/kernel/mm/transparent_hugepage";
+
 constexpr std::uint64_t confined_output_bytes = 1 << 20;
 constexpr std::uint64_t confined_compiler_mebibytes = 2048;
 constexpr std::uint64_t confined_waiting_seconds = 20;
@@ -99,6 +102,8 @@ Command tool(std::vector<std::string> arguments, const Inputs& inputs, const fs:
                                .processor_seconds = static_cast<std::uint64_t>(patience.count()),
                                .waiting_seconds = confined_waiting_seconds,
                                .memory_mebibytes = confined_compiler_mebibytes};
+        if (std::error_code ignored; fs::exists(large_page_settings, ignored))
+            command.confinement->readable.emplace_back(large_page_settings);
     }
     for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH",
                              "LIBRARY_PATH", "GCC_COLORS"}) {

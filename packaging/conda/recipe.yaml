@@ -11,6 +11,9 @@ build:
   number: 0
   skip: not (linux and x86_64)
   script: build.sh
+  dynamic_linking:
+    # The system's own C library, which __glibc stands for below.
+    missing_dso_allowlist: [libc.so.6, libm.so.6, ld-linux-x86-64.so.2]
 
 requirements:
   # The compiler is among them: structlab is built with the one that it will run, and finds it beside itself.
@@ -43,6 +46,8 @@ requirements:
     - font-ttf-source-code-pro 2.038.*
   run:
     - __glibc >=2.34
+    - libgcc >=14.4
+    - libstdcxx >=14.4
     - gxx 14.4.*
     - cuda-nvcc 13.0.*
     - cuda-cudart-dev 13.0.*

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "viewer/layout/details.h"
-#include "viewer/layout/run_view.h"
+#include "viewer/layout/svg.h"
 
 namespace structlab::tests {
 namespace {
@@ -157,8 +157,16 @@ void check_pictures(const analysis::Analysis& run) {
             return;
         }
     }
-    if (run.findings.empty() || !run.findings[0].focus.pointer) return;
-    CHECK(view.picture.card_of(run.findings[0].focus.pointer.object) != nullptr);
+    if (run.findings.empty() || run.findings[0].step >= view.step_count()) return;
+    const analysis::Finding& finding = run.findings[0];
+    if (finding.focus.pointer) CHECK(view.picture.card_of(finding.focus.pointer.object) != nullptr);
+
+    view.picture = lay_out_still(run, finding);
+    view.show_finding(0);
+    const Columns columns(view.picture, exported_width);
+    std::map<const analysis::Object*, Rect> places;
+    CHECK(Inspector(view, columns).first_flaw(places) == std::string());
+    CHECK(places.size() == view.picture.cards.size());  // no card is blank
 }
 
 }  // namespace structlab::tests

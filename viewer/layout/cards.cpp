@@ -1,5 +1,6 @@
 // Decides which objects get a card, and which rows each card has.
 #include <algorithm>
+#include <span>
 
 #include "analysis/shape.h"
 #include "viewer/layout/stages.h"
@@ -18,14 +19,18 @@ constexpr std::size_t most_elements_with_pointers = 16;
 
 class CardMaker {
 public:
-    CardMaker(const analysis::Analysis& run, bool unfolds) : model_(run.model), unfolds_(unfolds) {
-        for (const analysis::Finding& finding : run.findings) {
+    CardMaker(const analysis::Analysis& run, bool unfolds, const analysis::Finding* only)
+        : model_(run.model), unfolds_(unfolds), only_(only) {
+        for (const analysis::Finding& finding : only != nullptr ? std::span(only, 1) : std::span(run.findings)) {
             for (const analysis::Place place : {finding.focus.pointer, finding.focus.target}) {
                 if (place) must_show_[place.object].insert(place.offset);
             }
             const analysis::Place marked = finding.focus.pointer ? finding.focus.pointer : finding.focus.target;
             const bool is_a_tag = finding.is_unreleased_memory();
             if (marked && !finding.focus.label.empty() && !is_a_tag) labelled_[marked.object].insert(marked.offset);
+        }
+        for (const Object* subject : only != nullptr ? only->subjects : std::set<const Object*>()) {
+            for (const analysis::Holding* holding : subject->holders) held_a_subject_.insert(holding->place.object);
         }
         for (const Object& object : model_.objects) {
             if (object.birth->shadow != 0) stand_ins_.insert(model_.object(object.birth->shadow));
@@ -52,6 +57,7 @@ public:
 private:
     [[nodiscard]] bool is_shown(const Object& object) const {
         if (must_show_.contains(&object)) return true;
+        if (only_ != nullptr && !belongs_in_still(object, model_.steps[only_->step].end)) return false;
         if (object.storage() == Storage::shared || stand_ins_.contains(&object)) return false;
         const bool is_entry_argument =
             object.birth->is_parameter && object.storage() == Storage::stack && object.birth->origin == "main";
@@ -59,6 +65,19 @@ private:
         return !object.birth->by_library || std::ranges::any_of(object.holders, [](const analysis::Holding* holding) {
             return !holding->place.object->birth->by_library;
         });
+    }
+
+    [[nodiscard]] bool belongs_in_still(const Object& object, analysis::Time time) const {
+        const bool is_pointed_to = std::ranges::any_of(object.holders, [&](const analysis::Holding* holding) {
+            return holding->spans(time) && holding->place.object->is_alive(time);
+        });
+        if (object.is_variable()) {
+            // A driver's counters and sizes are nothing to the student.
+            const bool is_given = object.birth->at && model_.trace.sources[object.birth->at.file].is_given;
+            return object.is_alive(time) &&
+                   (!is_given || is_pointed_to || analysis::holds_pointers(model_, object.element));
+        }
+        return object.is_alive(time) || is_pointed_to || (object.born < time && held_a_subject_.contains(&object));
     }
 
     // Each level of a recursion, and each launch that waits beside another, has a group of its own.
@@ -179,10 +198,12 @@ private:
 
     const analysis::Model& model_;
     bool unfolds_;
+    const analysis::Finding* only_;
     Picture picture_;
     std::map<const Object*, std::set<std::uint64_t>> must_show_;
     std::map<const Object*, std::set<std::uint64_t>> labelled_;
     std::set<const Object*> stand_ins_;
+    std::set<const Object*> held_a_subject_;
     std::map<std::tuple<trace::Line, std::string, std::uint64_t, trace::TypeId, Storage, std::size_t>,
              std::vector<std::size_t>>
         cards_by_kind_;
@@ -193,6 +214,8 @@ private:
 
 }  // namespace
 
-Picture make_cards(const analysis::Analysis& run, bool unfolds) { return CardMaker(run, unfolds).make(); }
+Picture make_cards(const analysis::Analysis& run, bool unfolds, const analysis::Finding* only) {
+    return CardMaker(run, unfolds, only).make();
+}
 
 }  // namespace structlab::viewer

@@ -67,7 +67,14 @@ std::vector<Rect> Columns::cells_of(const Card& card, const PlacedRow& placed) c
 
 Picture lay_out(const analysis::Analysis& run, bool unfolds) {
     Picture picture = make_cards(run, unfolds);
-    place_cards(run, picture);
+    place_cards(run.model, run.findings.empty() ? analysis::Focus{} : run.findings.front().focus, picture);
+    plan_arrows(run.model, picture);
+    return picture;
+}
+
+Picture lay_out_still(const analysis::Analysis& run, const analysis::Finding& finding) {
+    Picture picture = make_cards(run, false, &finding);
+    place_cards(run.model, finding.focus, picture);
     plan_arrows(run.model, picture);
     return picture;
 }

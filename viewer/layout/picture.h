@@ -99,6 +99,8 @@ struct Columns {
 
 // Library types, such as std::vector, are folded into one row unless `unfolds` is set.
 Picture lay_out(const analysis::Analysis& run, bool unfolds = false);
+// For the finding's own step alone, so no room is kept for what comes earlier or later. The run must have that step.
+Picture lay_out_still(const analysis::Analysis& run, const analysis::Finding& finding);
 // How much to enlarge or shrink the picture to fill this room, within what stays readable.
 float fitting_scale(const Picture& picture, float width, float height);
 

@@ -202,8 +202,8 @@ private:
 
 }  // namespace
 
-void place_cards(const analysis::Analysis& run, Picture& picture) {
-    Placer(run.model, picture).place(run.findings.empty() ? analysis::Focus{} : run.findings.front().focus);
+void place_cards(const analysis::Model& model, const analysis::Focus& focus, Picture& picture) {
+    Placer(model, picture).place(focus);
 }
 
 }  // namespace structlab::viewer

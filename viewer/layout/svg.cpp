@@ -71,16 +71,16 @@ std::string drawn(const Scene& scene, const Paints& paints) {
 }
 
 // The part of the picture between the moment's visible heights, with the panels' top at `y`.
-std::string memory_at(const RunView& view, const Moment& moment, const Paints& paints, float y) {
-    const Columns columns(view.picture, exported_width);
+std::string memory_at(const analysis::Analysis& run, const Picture& picture, const Moment& moment, const Paints& paints,
+                      float y) {
+    const Columns columns(picture, exported_width);
     const float height = moment.visible_bottom - moment.visible_top;
     return fmt::format(
         R"svg(<g transform="translate({0} {1})">{2}<svg y="{3}" width="{4}" height="{5}" viewBox="0 {6} {4} {5}">{7}</svg></g>)svg",
         border, y,
-        drawn(draw_panels(view.picture, columns, height + sizes::header), paints) +
-            drawn(draw_status(view.run->model, columns, moment.step), paints),
-        sizes::header, exported_width, height, moment.visible_top,
-        drawn(draw(*view.run, view.picture, columns, moment), paints));
+        drawn(draw_panels(picture, columns, height + sizes::header), paints) +
+            drawn(draw_status(run.model, columns, moment.step), paints),
+        sizes::header, exported_width, height, moment.visible_top, drawn(draw(run, picture, columns, moment), paints));
 }
 
 std::string document(const std::string& title, const std::string& description, const std::string& body, float height,
@@ -134,24 +134,24 @@ std::string svg_of_step(const RunView& view, bool is_light) {
     if (view.step_count() > 0) {
         Moment moment = view.moment();
         moment.visible_bottom = view.picture.height + 8;
-        body += memory_at(view, moment, paints, y + 8);
+        body += memory_at(*view.run, view.picture, moment, paints, y + 8);
         y += moment.visible_bottom + sizes::header + 8;
     }
     return document(paragraphs.front(), memory_in_words(view), body, y + border, paints);
 }
 
-std::string picture_of_mistake(const analysis::Analysis& run) {
-    if (run.model.steps.empty() || run.findings.empty()) return {};
-    const RunView view({std::shared_ptr<void>(), &run});
-    if (view.picture.cards.empty()) return {};
-    Moment moment = view.moment();
-    moment.visible_bottom = std::min(view.picture.height + 8, tallest_excerpt);
-    const auto span = span_of_interest(run, view.picture, moment);
+std::string picture_of_mistake(const analysis::Analysis& run, const analysis::Finding& finding) {
+    if (finding.step >= run.model.steps.size()) return {};
+    const Picture picture = lay_out_still(run, finding);
+    if (picture.cards.empty()) return {};
+    Moment moment{
+        .step = finding.step, .finding = &finding, .visible_bottom = std::min(picture.height + 8, tallest_excerpt)};
+    const auto span = span_of_interest(run, picture, moment);
     moment.visible_top = span ? std::max(span->second - moment.visible_bottom, 0.0F) : 0;
     moment.visible_bottom += moment.visible_top;
     const Paints paints = theme_paints(true);
-    return document(run.findings.front().message, analysis::text_picture(run, run.findings.front()),
-                    memory_at(view, moment, paints, border),
+    return document(finding.message, analysis::text_picture(run, finding),
+                    memory_at(run, picture, moment, paints, border),
                     moment.visible_bottom - moment.visible_top + sizes::header + 2 * border, paints);
 }
 

@@ -19,7 +19,7 @@ std::vector<std::string> svg_elements(const Scene& scene, const Paints& paints);
 
 // The current step, under the words that explain it, as a whole file.
 std::string svg_of_step(const RunView& view, bool is_light);
-// Memory at the first mistake, to go inside a light page. Empty if there is no mistake, or no memory to show.
-std::string picture_of_mistake(const analysis::Analysis& run);
+// Memory where a finding shows, to go inside a light page. Empty if there is no memory to show.
+std::string picture_of_mistake(const analysis::Analysis& run, const analysis::Finding& finding);
 
 }  // namespace structlab::viewer
