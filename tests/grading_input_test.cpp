@@ -1,6 +1,7 @@
 // What grading reads: names, archives, worksheets and assignment files. Nothing here is compiled.
 #include <algorithm>
 #include <catch2/matchers/catch_matchers_exception.hpp>
+#include <climits>
 #include <random>
 #include <sstream>
 
@@ -231,6 +232,17 @@ TEST_CASE("A link in a student's folder is not followed", "[grading]") {
     fs::create_symlink(root() / "solutions", scratch.path() / "class/a/all");
     const Listed roster(read_class(scratch.path() / "class", the_course(), Store(scratch.path() / "out/store")));
     CHECK((roster.students.at(0).answers.empty() && roster.students[0].concerns.size() == 2));
+}
+
+TEST_CASE("A file that cannot be reached is listed with the reason", "[grading]") {
+    const ScratchFolder scratch;
+    const std::string name(250, 'n');
+    fs::path deep = scratch.path() / "class/a";
+    while (deep.native().size() + 1 + name.size() < PATH_MAX) deep /= name;
+    fs::create_directories(deep);
+    REQUIRE(toolchain::run_command({.arguments = {"touch", name}, .folder = deep}).exit_code == 0);
+    const Listed roster(read_class(scratch.path() / "class", the_course(), Store(scratch.path() / "out/store")));
+    CHECK_THAT(concerns_of(roster.students.at(0).concerns), ContainsSubstring("cannot be read: File name too long"));
 }
 
 TEST_CASE("A worksheet saved by a spreadsheet gives the same result as a clean one", "[grading]") {

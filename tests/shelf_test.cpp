@@ -31,7 +31,10 @@ TEST_CASE("A shelf holds what a map holds, whatever the bytes, and far past its 
     grading::Shelf<int> list;
     for (int number = 0; number < 300; ++number) list.push_back(number);
     int next = 0;
-    for (const int number : list) REQUIRE((number == next && list.at(next++) == number));
+    for (const int number : list) {
+        REQUIRE((number == next && list.at(next) == number));
+        ++next;
+    }
     CHECK(next == 300);
 }
 

@@ -99,10 +99,17 @@ void visit_below(const fs::path& folder, const std::string& prefix, const fs::pa
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error))
         names.put(entry.path().filename().native());
     if (error && prefix.empty()) throw Refusal(error.message());
-    if (error) visit({prefix + "*", 0, true, [&](std::uint64_t) -> std::string { throw Refusal(error.message()); }});
+    const auto visit_unreadable = [&](const std::string& path) {
+        visit({path, 0, true, [&](std::uint64_t) -> std::string { throw Refusal(error.message()); }});
+    };
+    if (error) visit_unreadable(prefix + "*");
     for (auto name = names.begin(); name != names.end(); ++name) {
         const fs::directory_entry entry(folder / name.key(), error);
         const std::string path = prefix + path_text(name.key());
+        if (error) {
+            visit_unreadable(path);
+            continue;
+        }
         if (entry.is_directory(error) && (prefix.empty() || !entry.is_symlink(error))) {
             if (fs::equivalent(entry, left_out, error) || is_clutter(path)) continue;
             visit({path + "/", 0, false, {}});

@@ -165,7 +165,8 @@ void check_pictures(const analysis::Analysis& run) {
     view.show_finding(0);
     const Columns columns(view.picture, exported_width);
     std::map<const analysis::Object*, Rect> places;
-    CHECK(Inspector(view, columns).first_flaw(places) == std::string());
+    if (const std::string flaw = Inspector(view, columns).first_flaw(places); !flaw.empty())
+        FAIL_CHECK("in the still, " << flaw);
     CHECK(places.size() == view.picture.cards.size());  // no card is blank
 }
 
