@@ -49,7 +49,7 @@ void require_out_of_reach(const Assignment& assignment, const Order& order) {
 
 // Otherwise a broken exercise or toolchain would be charged to every student.
 void require_pass(const Job& reference, const Store& store) {
-    const Result result = store.result(reference).value_or(Result{.outcome = "grader-fault"});
+    const Result result = result_of(reference, store);
     if (result.outcome == "pass") return;
     std::string cause = result.mistakes.empty() ? result.problem : result.mistakes.front().cause.text;
     for (const course::Criterion& criterion : result.criteria) cause = cause.empty() ? criterion.detail : cause;

@@ -15,10 +15,9 @@ namespace structlab::grading {
 // For one thread at a time.
 class ByteShelf {
 public:
-    using Bytes = std::string;
     struct Item {
         std::string key;
-        Bytes value;
+        std::string value;
     };
 
     ByteShelf();
@@ -112,7 +111,10 @@ private:
 
 template <>
 struct nlohmann::adl_serializer<std::optional<double>> {
-    static void to_json(json& value, const std::optional<double>& number) { value = number ? json(*number) : json(); }
+    template <class Json>
+    static void to_json(Json& value, const std::optional<double>& number) {
+        value = number ? Json(*number) : Json();
+    }
     static void from_json(const json& value, std::optional<double>& number) {
         number = value.is_null() ? std::nullopt : std::optional(value.get<double>());
     }

@@ -16,8 +16,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr int grades_version = 1;
 
-Json number_or_null(std::optional<double> points) { return points ? Json(*points) : Json(); }
-
 Json json_of(const Concern& concern) {
     return {{"kind", concern.kind}, {"subject", concern.subject}, {"text", concern.text}};
 }
@@ -28,7 +26,7 @@ Json json_of(const Gradebook& book, const Grade& grade) {
         const std::string& id = book.columns[index].exercise.id;
         const Mark& mark = grade.marks[index];
         exercises[id] = {{"outcome", mark.outcome},
-                         {"points", number_or_null(mark.points)},
+                         {"points", mark.points},
                          {"file", grade.student.answers.contains(id) ? grade.student.answers.at(id).file : ""},
                          {"passed", mark.passed},
                          {"mistake", mark.mistake},
@@ -37,7 +35,7 @@ Json json_of(const Gradebook& book, const Grade& grade) {
     Json attention = Json::array();
     for (const Concern& concern : grade.student.concerns) attention.push_back(json_of(concern));
     return {{"student", grade.student.name},        {"id", grade.student.id},
-            {"late", grade.student.is_late},        {"total", number_or_null(grade.total)},
+            {"late", grade.student.is_late},        {"total", grade.total},
             {"feedback", "feedback/" + grade.page}, {"exercises", std::move(exercises)},
             {"attention", std::move(attention)}};
 }

@@ -157,9 +157,10 @@ void check_pictures(const analysis::Analysis& run) {
             return;
         }
     }
-    if (run.findings.empty() || run.findings[0].step >= view.step_count()) return;
+    if (run.findings.empty()) return;
     const analysis::Finding& finding = run.findings[0];
     if (finding.focus.pointer) CHECK(view.picture.card_of(finding.focus.pointer.object) != nullptr);
+    if (finding.step >= view.step_count()) return;
 
     view.picture = lay_out_still(run, finding);
     view.show_finding(0);
