@@ -5,4 +5,4 @@ target_link_libraries(structlab PRIVATE structlab_viewer structlab_building stru
 target_compile_options(structlab PRIVATE -O1)
 target_compile_definitions(structlab PRIVATE STRUCTLAB_VERSION="${PROJECT_VERSION}")
 add_dependencies(structlab structlab_virtual structlab_gpu structlab-judge structlab_criteria structlab-sandbox
-    structlab-compiler structlab_redirect)
+    structlab-compiler structlab-replay structlab_redirect)

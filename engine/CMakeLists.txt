@@ -47,6 +47,11 @@ endfunction()
 structlab_runtime(virtual runtime structlab_device)
 structlab_runtime(gpu gpu ${CMAKE_DL_LIBS})
 
+file(GLOB sources CONFIGURE_DEPENDS replay/*.cpp)
+add_executable(structlab-replay ${sources})
+target_link_libraries(structlab-replay PRIVATE structlab_base structlab_debuginfo structlab_device)
+structlab_in_batches(structlab-replay)
+
 file(GLOB sources CONFIGURE_DEPENDS sandbox/*.cpp)
 add_executable(structlab-sandbox ${sources})
 target_link_libraries(structlab-sandbox PRIVATE structlab_options Seccomp::seccomp)
@@ -74,7 +79,6 @@ structlab_found(HEADERS "${STRUCTLAB_CATCH2_HEADERS}")
 structlab_found(COURSE "${PROJECT_SOURCE_DIR}")
 
 structlab_library(building building structlab_toolchain)
-target_compile_options(structlab_building PRIVATE -O1)
 add_executable(structlab-compiler compiler/main.cpp)
 target_link_libraries(structlab-compiler PRIVATE structlab_building)
 
@@ -89,18 +93,15 @@ set_target_properties(structlab_redirect PROPERTIES OUTPUT_NAME structlab-redire
 structlab_library(analysis analysis structlab_base structlab_trace fmt::fmt)
 structlab_library(course course structlab_analysis structlab_toolchain tomlplusplus::tomlplusplus)
 structlab_library(fixing fixing structlab_analysis structlab_toolchain)
-target_compile_options(structlab_fixing PRIVATE -O1)
 
 structlab_library(grading grading structlab_course LibArchive::LibArchive ${SQLite3_LIBRARIES})
 # The name of the imported target differs among the versions of CMake that we support.
 target_include_directories(structlab_grading SYSTEM PRIVATE ${SQLite3_INCLUDE_DIRS})
-target_compile_options(structlab_grading PRIVATE -O1)
 
 # The judge loads one library of criteria, which may use anything in these two libraries of ours.
 file(GLOB sources CONFIGURE_DEPENDS judge/*.cpp)
 add_executable(structlab-judge ${sources})
 target_link_libraries(structlab-judge PRIVATE structlab_course Catch2::Catch2)
-target_compile_options(structlab-judge PRIVATE -O1)
 structlab_in_batches(structlab-judge)
 set_target_properties(structlab-judge PROPERTIES ENABLE_EXPORTS ON
     LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,structlab_analysis,structlab_trace")
@@ -115,6 +116,10 @@ set_target_properties(structlab_criteria PROPERTIES UNITY_BUILD ON UNITY_BUILD_B
 
 foreach(name IN ITEMS base ptx device trace debuginfo recorder virtual gpu toolchain building analysis course fixing grading)
     structlab_in_batches(structlab_${name})
+endforeach()
+# These mostly wait for other programs, and optimising them further would only lengthen the build.
+foreach(name IN ITEMS _base _gpu _toolchain _building _course _fixing _grading -judge)
+    target_compile_options(structlab${name} PRIVATE -O1)
 endforeach()
 # The instructions' files share many short names. The others define the allocator, or weak twins of their neighbours' functions.
 file(GLOB alone device/ops_*.cpp)

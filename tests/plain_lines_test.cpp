@@ -53,10 +53,10 @@ trace::Event random_frequent_event(std::mt19937_64& random) {
 // A space in front is enough to leave a line to the general code.
 trace::Event read_generally(const std::string& line) {
     std::istringstream input(" " + line + "\n");
-    std::vector<trace::Event> events;
-    trace::read_events(input, events);
-    REQUIRE(events.size() == 1);
-    return events[0];
+    trace::Trace read;
+    trace::read_events(input, read);
+    REQUIRE(read.events.size() == 1);
+    return read.events[0];
 }
 
 nlohmann::json general_form(const trace::Event& event) {

@@ -51,6 +51,8 @@ struct Shown {
 Shown show_row(const Model& model, const Object& object, const Row& row, Time time);
 Shown show_scalar(const Model& model, Place place, TypeId type, Time time, const trace::Field* field = nullptr);
 
+// A scalar of `count` bits that is no address.
+std::string number_in_words(const trace::Type& type, std::uint64_t bits, std::uint64_t count);
 // "16 B", "4.0 MiB".
 std::string size_in_words(std::uint64_t bytes);
 // "3", "(3, 0)": with as many dimensions as it, or the extent that it is in, has.

@@ -23,6 +23,8 @@ std::string real_in_words(double value) {
     return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
 }
 
+}  // namespace
+
 std::string number_in_words(const trace::Type& type, std::uint64_t bits, std::uint64_t count) {
     switch (type.kind) {
         case TypeKind::signed_integer: return std::to_string(sign_extended(bits, count));
@@ -43,6 +45,8 @@ std::string number_in_words(const trace::Type& type, std::uint64_t bits, std::ui
         default: return fmt::format("{:02x}", bits);
     }
 }
+
+namespace {
 
 // The middle digits of an address say nothing that its two ends do not.
 std::string short_address(std::uint64_t address) {

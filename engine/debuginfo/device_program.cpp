@@ -160,6 +160,12 @@ std::vector<trace::StackVariable> DeviceProgram::stack_variables(const std::stri
     return found;
 }
 
+std::vector<DeviceScope> DeviceProgram::scopes(const std::string& function) {
+    const auto entry = by_symbol_.find(function);
+    return entry != by_symbol_.end() ? scopes_of(*entry->second.unit, entry->second.die, types_)
+                                     : std::vector<DeviceScope>{};
+}
+
 std::set<std::uint64_t> DeviceProgram::member_element_sizes() const {
     std::set<std::uint64_t> sizes;
     for (const auto& part : parts_) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "debuginfo/device_scopes.h"
 #include "debuginfo/type_table.h"
 #include "debuginfo/unit.h"
 
@@ -37,6 +38,8 @@ public:
     Declaration variable(const std::string& symbol);
     // Those that the user declared.
     std::vector<trace::StackVariable> stack_variables(const std::string& function);
+    // The function's own comes first. The PTX must have been parsed with its names kept.
+    std::vector<DeviceScope> scopes(const std::string& function);
 
     // The sizes of the elements of every array that is a member of one of the user's structs.
     [[nodiscard]] std::set<std::uint64_t> member_element_sizes() const;

@@ -78,9 +78,12 @@ void Unit::index(Dwarf_Die parent, bool in_function, int depth) {
     }
 }
 
-trace::Line Unit::declared(Dwarf_Die entry) const {
-    const auto file = number_of(entry, DW_AT_decl_file);
-    const auto line = number_of(entry, DW_AT_decl_line);
+trace::Line Unit::declared(Dwarf_Die entry) const { return line_of(entry, DW_AT_decl_file, DW_AT_decl_line); }
+trace::Line Unit::called_at(Dwarf_Die entry) const { return line_of(entry, DW_AT_call_file, DW_AT_call_line); }
+
+trace::Line Unit::line_of(Dwarf_Die entry, unsigned file_attribute, unsigned line_attribute) const {
+    const auto file = number_of(entry, file_attribute);
+    const auto line = number_of(entry, line_attribute);
     return file && line ? resolve_(entry, *file, static_cast<std::uint32_t>(*line)) : trace::Line{};
 }
 

@@ -17,6 +17,7 @@ using trace::FileClassifier;
 
 // The numbers that nvcc gives in DW_AT_address_class.
 constexpr std::uint64_t local_address_class = 6;
+constexpr std::uint64_t parameter_address_class = 7;
 constexpr std::uint64_t shared_address_class = 8;
 
 // Gives the line for an entry's file number and line number.
@@ -31,12 +32,15 @@ public:
     [[nodiscard]] const std::vector<Dwarf_Die>& variables() const { return variables_; }  // global, or __shared__
     [[nodiscard]] const std::vector<Dwarf_Die>& records() const { return records_; }
     [[nodiscard]] trace::Line declared(Dwarf_Die entry) const;
+    // Of a function that was inlined.
+    [[nodiscard]] trace::Line called_at(Dwarf_Die entry) const;
     // With its namespaces and classes.
     [[nodiscard]] std::string qualified_name(Dwarf_Die entry) const;
     // For a struct that its own file only declares: the user's definition in another file.
     [[nodiscard]] std::optional<Dwarf_Die> definition_of(Dwarf_Die declaration) const;
 
 private:
+    [[nodiscard]] trace::Line line_of(Dwarf_Die entry, unsigned file_attribute, unsigned line_attribute) const;
     void index(Dwarf_Die parent, bool in_function, int depth);
 
     bool on_device_;

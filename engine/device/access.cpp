@@ -1,6 +1,7 @@
 #include "device/access.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "device/batches.h"
 #include "device/program.h"
@@ -147,7 +148,7 @@ void LaneAccesses::check_elsewhere(unsigned lane) {
 }
 
 void LaneAccesses::announce_lanes(LaneMask lanes, const Exchange* exchange) const {
-    while (lanes != 0) {
+    for (bool continues = false; lanes != 0;) {
         const unsigned first = first_lane(lanes);
         Region* region = regions_[first];
         if (region == nullptr) {
@@ -167,7 +168,8 @@ void LaneAccesses::announce_lanes(LaneMask lanes, const Exchange* exchange) cons
             spread.high = std::max(spread.high, spread.offsets[lane]);
         });
         move_site(warp_, site_, *region);
-        device::announce({warp_, site_, *region, alike, size_, spread, origin, exchange});
+        device::announce(
+            {warp_, site_, *region, alike, size_, spread, origin, exchange, std::exchange(continues, true)});
         lanes &= ~alike;
     }
 }

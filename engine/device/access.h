@@ -11,6 +11,11 @@ namespace structlab::device {
 constexpr std::size_t widest_access = 32;
 using AccessBytes = std::array<std::byte, widest_access>;
 
+// Or an atomic operation. Texture fetches and printf read memory too, and are none of these.
+inline bool is_load_or_store(const Op& op) {
+    return op.access != nullptr && op.role != Role::consumes && op.type.bytes != 0;
+}
+
 inline std::uint32_t access_size(const Op& op) {
     if (op.role == Role::updates) return op.type.bytes;
     return op.type.bytes * (op.role == Role::loads ? op.output_count : op.input_count - 1U);

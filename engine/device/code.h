@@ -208,9 +208,11 @@ struct Routine {
     std::vector<Home> parameters;
     std::vector<Home> results;
     std::vector<Slot> argument_addresses;  // kernels only
+    std::vector<Slot> registers;           // those of the PTX; only where every instruction is kept
     Maths maths;
     std::uint32_t frame_bytes = 0;
     std::uint32_t stack_bytes = 0;
+    std::uint32_t variables_start = 0;  // in the frame's stack
     Slot stack_base;
     Slot carry;
 };

@@ -105,10 +105,11 @@ void Decoder::lay_out() {
     }
     // The compiler puts all of a function's variables in one local array.
     const auto depot = std::ranges::find(function_.variables, ptx::Space::local, &ptx::Variable::space);
+    if (depot != function_.variables.end())
+        routine_.variables_start = homes_[depot - function_.variables.begin()].stack_offset;
     if (depot != function_.variables.end() && program_.debug().stack_variables) {
         routine_.variables = program_.debug().stack_variables(function_.name);
-        for (trace::StackVariable& variable : routine_.variables)
-            variable.offset += homes_[depot - function_.variables.begin()].stack_offset;
+        for (trace::StackVariable& variable : routine_.variables) variable.offset += routine_.variables_start;
     }
     for (const std::uint32_t index : function_.parameters) routine_.parameters.push_back(homes_[index]);
     for (const std::uint32_t index : function_.results) routine_.results.push_back(homes_[index]);
@@ -177,8 +178,12 @@ void Decoder::run() {
     op_ = {.flow = function_.is_kernel ? Flow::exit : Flow::leave, .at = op_.at};
     routine_.ops.push_back(op_);
     link_branches(op_of_instruction);
-    simplify(routine_, !program_.debug().member_element_sizes.empty(),
-             [&](std::uint64_t bits, std::uint8_t width) { return constant(bits, width); });
+    if (program_.keeps_every_instruction()) {
+        routine_.registers = registers_;
+    } else {
+        simplify(routine_, !program_.debug().member_element_sizes.empty(),
+                 [&](std::uint64_t bits, std::uint8_t width) { return constant(bits, width); });
+    }
     recognise_maths(routine_);
 }
 

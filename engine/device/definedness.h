@@ -28,6 +28,10 @@ public:
     }
     // Bit n stands for the byte at 64 * index + n.
     void define_among_64(std::uint64_t index, std::uint64_t bits);
+    [[nodiscard]] std::uint64_t undefined_among_64(std::uint64_t index) const {
+        if (!undefined_bits_.empty()) return undefined_bits_[index];
+        return undefined_ == 0 ? 0 : ~std::uint64_t{0};
+    }
     void copy(std::uint64_t offset, const Definedness& source, std::uint64_t source_offset, std::uint64_t count);
 
 private:

@@ -87,15 +87,16 @@ LaneMask lanes_past_guard(Warp& warp, const Op& op, LaneMask lanes) {
 }
 
 // Runs the strand until the scheduler has a choice to make.
-template <bool TellsLines>
+template <bool TellsInstructions>
 void run_strand(Warp& warp, const Strand& strand) {
     Frame& frame = *strand.frame;
     warp.enter(frame);
     const Op* const meeting = meeting_point(warp, strand);
     const Op* op = strand.next;
-    for (Line told; op < meeting;) {
-        if (TellsLines && op->at && std::exchange(told, op->at) != op->at)
-            warp.grid->observers.tell(&Observer::line, warp, op->at, strand.lanes);
+    while (op < meeting) {
+        if constexpr (TellsInstructions) {
+            for (Observer* observer : warp.grid->observers.all) observer->instruction(warp, *op, strand.lanes);
+        }
         const LaneMask lanes = op->guarded ? lanes_past_guard(warp, *op, strand.lanes) : strand.lanes;
         if (lanes == 0) {
             ++op;
@@ -135,7 +136,7 @@ bool run_warp(Warp& warp) {
     bool ran = false;
     do {
         for (Strand strand; take_next(warp, strand); ran = true)
-            warp.grid->observers.want_lines ? run_strand<true>(warp, strand) : run_strand<false>(warp, strand);
+            warp.grid->observers.want_instructions ? run_strand<true>(warp, strand) : run_strand<false>(warp, strand);
     } while (release_collectives(warp));
     return ran;
 }

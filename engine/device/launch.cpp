@@ -31,8 +31,10 @@ bool Grid::needs_order() const {
                                 report.printed.size() >= machine.printf_capacity);
 }
 
-Report run(Machine& machine, const Program& program, const Launch& launch, std::span<Observer* const> others) {
+Report run(Machine& machine, const Program& program, const Launch& launch, std::span<Observer* const> others,
+           const std::function<void()>& before_order) {
     std::optional<Report> report = others.empty() ? run_in_batches(machine, program, launch) : std::nullopt;
+    if (!report && before_order) before_order();
     if (!report) report = run_in_order(machine, program, launch, others);
     machine.clock += report->work;
     machine.experience[launch.kernel].work_of_a_warp = report->work / launch.warps();

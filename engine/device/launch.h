@@ -76,10 +76,13 @@ struct Launch {
     Triple grid{1, 1, 1};
     Triple block{1, 1, 1};
     std::uint64_t dynamic_shared_bytes = 0;
-    std::vector<Region*> arguments;  // one region of storage `argument` for each parameter
-    Region* grid_barrier = nullptr;  // the driver's memory for it, in a cooperative launch
+    std::vector<Region*> arguments;          // one region of storage `argument` for each parameter
+    Region* grid_barrier = nullptr;          // the driver's memory for it, in a cooperative launch
+    std::uint64_t most_blocks = UINT64_MAX;  // a replay leaves out those that come later
 
-    [[nodiscard]] std::uint64_t blocks() const { return std::uint64_t{grid[0]} * grid[1] * grid[2]; }
+    [[nodiscard]] std::uint64_t blocks() const {
+        return std::min(std::uint64_t{grid[0]} * grid[1] * grid[2], most_blocks);
+    }
     [[nodiscard]] std::uint32_t block_threads() const { return block[0] * block[1] * block[2]; }
     // It stops growing at a number that no launch lives to reach.
     [[nodiscard]] std::uint64_t warps() const {
@@ -94,6 +97,7 @@ struct Pace {
     std::uint64_t running = 0;  // so far, by the oldest block that has not finished
     Triple running_block{};
     bool repeats = false;  // the running threads came back to a state that they had been in, with memory unchanged
+    bool blocks_overlapped = false;  // one began before another had ended
 };
 
 struct Report {
@@ -165,11 +169,14 @@ struct Machine {
     std::unordered_map<std::uint64_t, Escape> escapes;  // the latest, by that address
     std::atomic<bool> interrupt = false;                // set from a signal handler to end a launch
     std::unordered_map<const KernelCode*, Experience> experience;
+    bool runs_checks = true;
     std::unique_ptr<Cores> cores = std::make_unique<Cores>();
     std::shared_ptr<trace::Progress> progress = std::make_shared<trace::Progress>();
 };
 
-// Every check of device/checks watches the launch, and so do `others`, for which it runs in order.
-Report run(Machine& machine, const Program& program, const Launch& launch, std::span<Observer* const> others = {});
+// Every check of device/checks watches the launch, and so do `others`, for which it runs in order. Only a run in order
+// can complain of anything, and `before_order` is called before one, with memory as the launch found it.
+Report run(Machine& machine, const Program& program, const Launch& launch, std::span<Observer* const> others = {},
+           const std::function<void()>& before_order = {});
 
 }  // namespace structlab::device

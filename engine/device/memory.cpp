@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::uint64_t page = 4096;
 constexpr std::uint64_t mebibyte = 1 << 20;
-// Freed device memory keeps its contents on hardware until it is handed out again. Small blocks do so here.
-constexpr std::uint64_t largest_retained = 1 << 16;
 constexpr std::uint64_t most_retained = 16 * mebibyte;
 constexpr std::size_t most_stray_bytes = 1 << 20;
 constexpr int reservation_flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
@@ -66,12 +64,14 @@ Memory::~Memory() {
     munmap(as_pointer(Address{ranges::all.start}), ranges::all.size);
 }
 
+std::uint64_t& Memory::addresses_used(Storage storage) { return used_of_range_[range_of(storage).start]; }
+
 Address Memory::place(Storage storage, std::uint64_t size) {
     const Range range = range_of(storage);
     const std::uint64_t gap = gap_of(storage);
     if (size > range.size / 4) return {};
     const std::uint64_t span = round_up(size, gap) + gap;
-    std::uint64_t& used = used_of_range_[range.start];
+    std::uint64_t& used = addresses_used(storage);
     for (int laps = 0; laps < 2;) {
         if (used + gap + span > range.size) {  // only now do the addresses of freed regions come round again
             used = 0;
@@ -104,7 +104,21 @@ Region& Memory::add(Storage storage, Address base, std::uint64_t size) {
 
 Region* Memory::allocate(Storage storage, std::uint64_t size) {
     const Address base = place(storage, size);
-    if (base == Address{}) return nullptr;
+    return base != Address{} ? allocate_at(storage, base, size) : nullptr;
+}
+
+Region& Memory::restore(Storage storage, Address base, std::uint64_t size) {
+    if (storage == Storage::shared) {
+        Region& declared = add(storage, base, size);
+        declared.usable_size = 0;
+        return declared;
+    }
+    Region* region = allocate_at(storage, base, size);
+    if (region == nullptr) throw std::bad_alloc();
+    return *region;
+}
+
+Region* Memory::allocate_at(Storage storage, Address base, std::uint64_t size) {
     void* bytes = nullptr;
     if (!is_mapped_in_place(storage)) {
         bytes = std::calloc(1, std::max<std::uint64_t>(size, 1));
@@ -125,14 +139,13 @@ Region& Memory::adopt(void* host_memory, std::uint64_t size) {
 }
 
 Region& Memory::declare_shared(std::uint64_t size) {
-    Region& region = add(Storage::shared, place(Storage::shared, size), size);
-    region.usable_size = 0;
-    return region;
+    return restore(Storage::shared, place(Storage::shared, size), size);
 }
 
 void Memory::release(Region& region) {
     live_bytes_ -= region.size;
     region.freed = true;
+    if (after_release) after_release(region);
     region.usable_size = 0;
     region.definedness = {};
     region.results = std::vector<UseSet>();

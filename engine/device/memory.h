@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <unordered_map>
@@ -12,6 +13,9 @@
 #include "device/region.h"
 
 namespace structlab::device {
+
+// Freed device memory keeps its contents on hardware until it is handed out again. Small blocks do so here.
+constexpr std::uint64_t largest_retained = 1 << 16;
 
 class Memory {
 public:
@@ -27,6 +31,10 @@ public:
     // A region with addresses and no bytes: each block gets a copy of it.
     Region& declare_shared(std::uint64_t size);
     void release(Region& region);
+    // Makes a region that an earlier run had, at the same address. Throws std::bad_alloc.
+    Region& restore(Storage storage, Address base, std::uint64_t size);
+    // How far the addresses for this kind of memory have been given out.
+    std::uint64_t& addresses_used(Storage storage);
 
     // The live region that holds the byte, or null.
     [[nodiscard]] Region* find(Address address) const;
@@ -34,13 +42,17 @@ public:
     [[nodiscard]] Region* nearest(Address address) const;
     [[nodiscard]] bool overlaps(Address address, std::uint64_t size) const;
     [[nodiscard]] const std::map<Address, Region*>& regions() const { return by_address_; }
+    [[nodiscard]] const std::deque<Region>& in_order_of_birth() const { return regions_; }
 
     [[nodiscard]] std::uint64_t live_bytes() const { return live_bytes_; }
 
     // The byte that a tolerated access outside any live region meets.
     std::byte& stray_byte(Address address);
 
+    std::function<void(const Region&)> after_release;
+
 private:
+    Region* allocate_at(Storage storage, Address base, std::uint64_t size);
     Region& add(Storage storage, Address base, std::uint64_t size);
     Address place(Storage storage, std::uint64_t size);
 

@@ -70,6 +70,7 @@ struct WarpAccess {
     const Spread& spread;
     std::uint64_t origin = 0;  // added to the spread's offsets, which have only 32 bits
     const Exchange* exchange = nullptr;
+    bool continues = false;  // other lanes of the same instruction have just been told of
 
     [[nodiscard]] std::uint64_t offset(unsigned lane) const { return origin + spread.offsets[lane]; }
     [[nodiscard]] Address address(unsigned lane) const { return region.base + offset(lane); }
@@ -80,18 +81,18 @@ class Observer {
 public:
     virtual ~Observer() = default;
 
-    // Asked ahead, so that accesses and lines that nobody wants cost nothing.
+    // Asked ahead, so that accesses and instructions that nobody wants cost nothing.
     [[nodiscard]] virtual bool wants(const Site& /*site*/, Storage /*storage*/) const { return false; }
     // Plain reads of a region that nothing writes: see Region::is_input.
     [[nodiscard]] virtual bool wants_inputs() const { return true; }
-    [[nodiscard]] virtual bool wants_lines() const { return false; }
+    [[nodiscard]] virtual bool wants_instructions() const { return false; }
 
     virtual void begin_block(const Block& /*block*/) {}
     // Also for a block that was running when the launch was cut short.
     virtual void end_block(const Block& /*block*/) {}
     virtual void access(const WarpAccess& /*access*/) {}
-    // The lanes start on one of the user's lines, or go on with it after waiting.
-    virtual void line(const Warp& /*warp*/, Line /*at*/, LaneMask /*lanes*/) {}
+    // The lanes have come to the op, whose guard may yet leave some of them out.
+    virtual void instruction(Warp& /*warp*/, const Op& /*op*/, LaneMask /*lanes*/) {}
     virtual void fence(const Warp& /*warp*/, LaneMask /*lanes*/, Scope /*scope*/) {}
     // The lanes have met, at __syncwarp or another warp collective.
     virtual void warp_sync(const Warp& /*warp*/, LaneMask /*lanes*/) {}
@@ -110,11 +111,11 @@ public:
 
 struct Observers {
     std::vector<Observer*> all;  // at most 32
-    bool want_lines = false;
+    bool want_instructions = false;
 
     void add(Observer& observer) {
         all.push_back(&observer);
-        want_lines |= observer.wants_lines();
+        want_instructions |= observer.wants_instructions();
     }
 
     template <class... Parameters, class... Arguments>

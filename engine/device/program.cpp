@@ -28,9 +28,7 @@ Program::Program(ptx::Module module, Memory& memory, DebugFacts debug, std::uint
       debug_(std::move(debug)),
       code_start_(ranges::code.start + routines_before * routine_spacing),
       dynamic_shared_(&memory.declare_shared(largest_dynamic_shared)) {
-    for (const auto& [index, name] : module_.files) {
-        if (const auto number = debug_.classify(name)) user_files_[index] = *number;
-    }
+    variable_by_name_[""] = dynamic_shared_;
     const auto place = [&](const ptx::Variable& variable) {
         Region* region = nullptr;
         if (variable.space == ptx::Space::shared) {
@@ -45,17 +43,40 @@ Program::Program(ptx::Module module, Memory& memory, DebugFacts debug, std::uint
         if (!variable.is_extern || variable.space == ptx::Space::shared) place(variable);
     }
     for (const ptx::Function& function : module_.functions) {
+        for (const ptx::Variable& variable : function.variables) {
+            if (variable.space == ptx::Space::shared) place(variable);
+        }
+    }
+    index_code();
+    initialise_variables();
+}
+
+Program::Program(ptx::Module module, Variables placed, DebugFacts debug, std::uint64_t routines_before)
+    : module_(std::move(module)),
+      debug_(std::move(debug)),
+      code_start_(ranges::code.start + routines_before * routine_spacing),
+      variable_by_name_(std::move(placed)),
+      dynamic_shared_(variable_by_name_.at("")) {
+    index_code();
+}
+
+void Program::index_code() {
+    for (const auto& [index, name] : module_.files) {
+        if (const auto number = debug_.classify(name)) user_files_[index] = *number;
+    }
+    for (const ptx::Function& function : module_.functions) {
         Routine*& routine = routine_by_name_[function.name];
         if (routine == nullptr) {
             routine = &routines_.emplace_back();
             routine->address = Address{code_start_ + routines_.size() * routine_spacing};
         }
         if (routine->source == nullptr || function.has_body) routine->source = &function;
-        for (const ptx::Variable& variable : function.variables) {
-            if (variable.space == ptx::Space::shared) place(variable);
-        }
     }
-    initialise_variables();
+}
+
+void Program::keep_every_instruction() {
+    keeps_every_instruction_ = true;
+    for (Routine& routine : routines_) routine = {routine.source, routine.address};
 }
 
 void Program::initialise_variables() {

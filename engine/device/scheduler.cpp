@@ -128,6 +128,7 @@ private:
     }
 
     void start_block() {
+        pace_.blocks_overlapped |= !resident_.empty();
         if (spare_.empty()) build(spare_.emplace_back());
         resident_.splice(resident_.end(), spare_, spare_.begin());
         Block& block = resident_.back();

@@ -57,12 +57,23 @@ public:
         }
     }
 
+    void keep_names(Indices& indices) const {
+        for (const Scope& scope : scopes_) {
+            for (const auto& [name, meaning] : scope.names) {
+                if (meaning.kind == Operand::Kind::reg) {
+                    function_.register_named.emplace(name, meaning.index);
+                } else {
+                    indices.emplace(name, meaning.index);
+                }
+            }
+        }
+    }
+
 private:
     Location parse_location() {
         const auto file = static_cast<std::uint32_t>(lexer_.integer());
         const auto line = static_cast<std::uint32_t>(lexer_.integer());
-        lexer_.integer();
-        return {file, line};
+        return {file, line, static_cast<std::uint32_t>(lexer_.integer())};
     }
 
     void parse_directive() {
@@ -213,6 +224,10 @@ private:
 
 }  // namespace
 
-void parse_body(Lexer& lexer, Function& function) { BodyParser(lexer, function).run(); }
+void parse_body(Lexer& lexer, Function& function, Indices* indices) {
+    BodyParser parser(lexer, function);
+    parser.run();
+    if (indices != nullptr) parser.keep_names(*indices);
+}
 
 }  // namespace structlab::ptx

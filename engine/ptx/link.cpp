@@ -8,7 +8,7 @@
 namespace structlab::ptx {
 namespace {
 
-using Names = std::unordered_set<std::string>;
+using NameSet = std::unordered_set<std::string>;
 
 // Every `extern __shared__` array is the same memory, but has a type and a line of its own.
 bool is_own(const Variable& variable) {
@@ -26,8 +26,8 @@ void for_each_name(Operands& operands, const Visit& visit) {
     }
 }
 
-Names names_in(const Module& module, bool own) {
-    Names names;
+NameSet names_in(const Module& module, bool own) {
+    NameSet names;
     for (const Variable& variable : module.variables) {
         if (is_own(variable) == own) names.insert(variable.name);
     }
@@ -87,7 +87,7 @@ bool is_the_drivers(const std::string& name) {
 }  // namespace
 
 Linked link(std::vector<Module> modules) {
-    Names taken;
+    NameSet taken;
     for (const Module& module : modules) taken.merge(names_in(module, false));
     Linked linked;
     SymbolTable variables(linked.module.variables);
@@ -110,7 +110,7 @@ Linked link(std::vector<Module> modules) {
 std::vector<Unresolved> unresolved_in(const Module& module) {
     std::unordered_map<std::string, const Function*> bodies;
     std::unordered_map<std::string, const Variable*> variables;
-    Names declared;
+    NameSet declared;
     std::vector<Unresolved> reached;
     for (const Variable& variable : module.variables) {
         declared.insert(variable.name);

@@ -62,6 +62,7 @@ struct Operand {
 struct Location {
     std::uint32_t file = 0;
     std::uint32_t line = 0;
+    std::uint32_t column = 0;  // 0 for code that the compiler adds, such as a function's prologue
 };
 
 struct Instruction {
@@ -108,17 +109,23 @@ struct Function {
     std::vector<std::uint32_t> results;
     std::vector<Type> registers;
     std::vector<Instruction> instructions;
+    std::map<std::string, std::uint32_t> register_named;  // only with Names::kept
 };
 
 struct Module {
     std::vector<Variable> variables;
     std::vector<Function> functions;
     std::map<std::uint32_t, std::string> files;
-    std::map<std::string, std::vector<std::uint8_t>> sections;  // DWARF; references to labels read as zero
+    std::map<std::string, std::vector<std::uint8_t>> sections;  // DWARF
     bool is_debug_build = false;
 };
 
+// DWARF refers to a function's labels and variables by name. Where names are dropped, such a reference reads as zero.
+// Where they are kept, it reads as `named_address` plus the index of the instruction or the variable.
+enum class Names : std::uint8_t { dropped, kept };
+constexpr std::uint64_t named_address = std::uint64_t{1} << 32;
+
 // Throws ParseError, which names the line of the text.
-Module parse(std::string_view text);
+Module parse(std::string_view text, Names names = Names::dropped);
 
 }  // namespace structlab::ptx

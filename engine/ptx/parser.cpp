@@ -21,7 +21,7 @@ std::vector<std::uint32_t> parse_parameters(Lexer& lexer, Function& function) {
     return indices;
 }
 
-Function parse_function(Lexer& lexer) {
+Function parse_function(Lexer& lexer, Indices* indices) {
     Function function;
     function.is_kernel = lexer.take() == ".entry";
     function.results = parse_parameters(lexer, function);
@@ -35,11 +35,11 @@ Function parse_function(Lexer& lexer) {
         while (lexer.accept(",")) function.max_threads *= lexer.integer();
     }
     function.has_body = !lexer.accept(";");
-    if (function.has_body) parse_body(lexer, function);
+    if (function.has_body) parse_body(lexer, function, indices);
     return function;
 }
 
-void parse_section(Lexer& lexer, Module& module) {
+void parse_section(Lexer& lexer, Module& module, const Indices& indices) {
     std::string name(lexer.take());
     while (lexer.at_directive()) name += lexer.take();
     std::vector<std::uint8_t>& bytes = module.sections[name];
@@ -54,9 +54,14 @@ void parse_section(Lexer& lexer, Module& module) {
             if (lexer.at_number()) {
                 value = lexer.integer();
             } else {
-                lexer.take();
-                if (lexer.accept("-")) lexer.take();
-                if (lexer.accept("+")) value = lexer.integer();
+                const std::string_view symbol = lexer.take();
+                const auto named = indices.empty() ? indices.end() : indices.find(std::string(symbol));
+                if (lexer.accept("-")) {
+                    lexer.take();
+                } else if (named != indices.end()) {
+                    value = named_address + named->second;
+                }
+                if (lexer.accept("+")) value += lexer.integer();
             }
             for (unsigned byte = 0; byte < type->bytes; ++byte) {
                 bytes.push_back(static_cast<std::uint8_t>(value >> (8 * byte)));
@@ -86,8 +91,9 @@ void parse_file(Lexer& lexer, Module& module) {
 
 }  // namespace
 
-Module parse(std::string_view text) {
+Module parse(std::string_view text, Names names) {
     Lexer lexer(text);
+    Indices indices;
     Module module;
     int architecture = 0;
     bool is_extern = false;
@@ -95,7 +101,7 @@ Module parse(std::string_view text) {
     while (!lexer.peek().empty()) {
         const std::string_view word = lexer.peek();
         if (word == ".entry" || word == ".func") {
-            module.functions.push_back(parse_function(lexer));
+            module.functions.push_back(parse_function(lexer, names == Names::kept ? &indices : nullptr));
             module.functions.back().architecture = architecture;
             module.functions.back().linkage = std::exchange(linkage, Linkage::own);
             is_extern = false;
@@ -112,7 +118,7 @@ Module parse(std::string_view text) {
         } else if (lexer.accept(".file")) {
             parse_file(lexer, module);
         } else if (lexer.accept(".section")) {
-            parse_section(lexer, module);
+            parse_section(lexer, module, indices);
         } else if (lexer.accept(".pragma") || lexer.accept(".alias")) {
             lexer.skip_past(";");
         } else if (lexer.accept(".extern")) {

@@ -214,6 +214,7 @@ cudaError_t cudaDeviceReset() {
             for (const Module& module : gpu.modules) module.program->initialise_variables();
             for (const auto& [stand_in, region] : gpu.symbols) {
                 region->will_write(0, region->size);
+                gpu.journal.host_wrote(*region, 0, region->size);
                 call.session.recorder.record_changes(*gpu.tracked(region), trace::Writer::call);
             }
             gpu.queue = {};

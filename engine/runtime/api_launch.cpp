@@ -104,6 +104,7 @@ void launch_kernel(ApiCall& call, Context& gpu, const void* function, const Conf
                           {given.block.x, given.block.y, given.block.z},
                           given.shared_bytes,
                           {}};
+    const std::uint64_t number = ++gpu.launches_asked;
     const trace::Launch recorded{.grid = launch.grid, .block = launch.block, .shared_bytes = given.shared_bytes};
     if (auto [problem, reason] = problem_with(kernel, launch, given.is_cooperative); problem != LaunchProblem::none) {
         const cudaError_t status =
@@ -145,7 +146,8 @@ void launch_kernel(ApiCall& call, Context& gpu, const void* function, const Conf
         for (Region* region : launch.arguments) gpu.machine.memory.release(*region);
         if (launch.grid_barrier != nullptr) gpu.machine.memory.release(*launch.grid_barrier);
     });
-    gpu.submit(given.stream, [&gpu, &kernel, launch, step, cleanup] { run_kernel(gpu, kernel, launch, step); });
+    gpu.submit(given.stream,
+               [&gpu, &kernel, launch, number, step, cleanup] { run_kernel(gpu, kernel, launch, number, step); });
 }
 
 }  // namespace

@@ -14,7 +14,9 @@
 #include "device/launch.h"
 #include "device/program.h"
 #include "recorder/device_code.h"
+#include "runtime/journal.h"
 #include "runtime/stream_order.h"
+#include "runtime/traffic.h"
 #include "runtime/work_queue.h"
 
 namespace structlab::runtime {
@@ -30,6 +32,9 @@ constexpr std::uint64_t default_shared_bytes = 48 << 10;
 struct Module {
     std::unique_ptr<device::Program> program;
     std::unique_ptr<debuginfo::DeviceProgram> debug;
+    std::uint64_t routines_before = 0;
+    const void* wrapper = nullptr;  // of its fat binary; if it was linked, of any file's in the same executable
+    bool is_linked = false;
 };
 
 struct Kernel {
@@ -112,6 +117,8 @@ struct Context final : recorder::Device {
     [[nodiscard]] recorder::Tracked* tracked(const Region* region) const;
 
     device::Machine machine;
+    Journal journal{machine};
+    TrafficTable traffic;
     WorkQueue queue;
     StreamOrder order;
     AlreadyTold told;
@@ -128,6 +135,7 @@ struct Context final : recorder::Device {
     std::map<cudaLimit, std::size_t> limits;
     std::uint64_t last_handle = 0x1000;
     std::uint64_t allocated_bytes = 0;
+    std::uint64_t launches_asked = 0;
     unsigned device_flags = cudaDeviceMapHost;
     cudaFuncCache cache_preference = cudaFuncCachePreferNone;
     cudaError_t sticky_error = cudaSuccess;

@@ -100,6 +100,7 @@ void carry_out(Context& gpu, const Copy& copy) {
         const bool is_recorded = by_row || index == 0 || index + 1 == row_count;
         if (is_recorded) row.size = recorder::before_transfer(session, row);
         move_row(target, source, row, copy.fill);
+        if (target != nullptr) gpu.journal.host_wrote(*target, target->offset_of(Address{row.target}), row.size);
         for (const trace::Run& part : never_set)
             target->make_undefined(target->offset_of(Address{row.target}) + part.start, part.size);
         recorder::note_set(session, row.target, row.size);

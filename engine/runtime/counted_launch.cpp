@@ -16,8 +16,8 @@ constexpr std::uint64_t least_share_of_the_busiest = 100;
 
 class Counter final : public device::Observer {
 public:
-    Counter(trace::LaunchCounts& counts, std::uint32_t block_threads)
-        : counts_(counts), block_threads_(block_threads) {}
+    Counter(const trace::LaunchCounts& counts, std::uint32_t block_threads, std::string file)
+        : counts_(counts), block_threads_(block_threads), file_(std::move(file)) {}
 
     [[nodiscard]] bool wants(const device::Site& /*site*/, Storage storage) const override {
         return storage != Storage::argument && storage != Storage::local && storage != Storage::constant;
@@ -48,6 +48,8 @@ public:
             if (accesses > 0 && accesses * least_share_of_the_busiest >= threads_by_accesses_.rbegin()->first)
                 counts_.working_threads += threads;
         }
+        std::ofstream(file_, std::ios::binary | std::ios::app)
+            .write(reinterpret_cast<const char*>(&counts_), sizeof counts_);
     }
 
 private:
@@ -62,8 +64,9 @@ private:
         return tally;
     }
 
-    trace::LaunchCounts& counts_;
+    trace::LaunchCounts counts_;
     std::uint32_t block_threads_;
+    std::string file_;
     std::map<std::uint32_t, std::vector<std::uint64_t>> by_thread_;  // by the block's slot
     std::map<std::uint64_t, std::uint64_t> threads_by_accesses_;
     std::map<AccessKind, std::map<trace::Line, std::uint64_t>> by_line_;
@@ -71,13 +74,10 @@ private:
 
 }  // namespace
 
-device::Report run_counted(device::Machine& machine, const device::Program& program, const device::Launch& launch,
-                           trace::LaunchCounts counts, const std::string& file) {
+std::unique_ptr<device::Observer> count_accesses(const device::Launch& launch, trace::LaunchCounts counts,
+                                                 const std::string& file) {
     counts.threads = launch.blocks() * launch.block_threads();
-    Counter counter(counts, launch.block_threads());
-    device::Report report = device::run(machine, program, launch, std::array<device::Observer*, 1>{&counter});
-    std::ofstream(file, std::ios::binary | std::ios::app).write(reinterpret_cast<const char*>(&counts), sizeof counts);
-    return report;
+    return std::make_unique<Counter>(counts, launch.block_threads(), file);
 }
 
 }  // namespace structlab::runtime

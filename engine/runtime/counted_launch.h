@@ -1,4 +1,4 @@
-// Runs a launch with its accesses counted (trace/launch_counts.h).
+// Counts a launch's accesses, for a judge's criteria on technique.
 #pragma once
 
 #include "device/launch.h"
@@ -6,8 +6,8 @@
 
 namespace structlab::runtime {
 
-// `counts` comes with its lines, and is added to the file once it is complete.
-device::Report run_counted(device::Machine& machine, const device::Program& program, const device::Launch& launch,
-                           trace::LaunchCounts counts, const std::string& file);
+// It completes `counts` when the launch ends, and appends them to the file.
+std::unique_ptr<device::Observer> count_accesses(const device::Launch& launch, trace::LaunchCounts counts,
+                                                 const std::string& file);
 
 }  // namespace structlab::runtime

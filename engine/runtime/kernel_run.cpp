@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "device/observer.h"
 #include "runtime/counted_launch.h"
 #include "runtime/kernel_record.h"
 
@@ -63,15 +64,32 @@ trace::Line line_of_interest(const device::Report& report) {
     return race != report.races.end() ? race->later.at : trace::Line{};
 }
 
-device::Report run_as_set(Context& gpu, const Kernel& kernel, const device::Launch& launch, trace::Line at) {
+device::Report run_as_set(Context& gpu, const Kernel& kernel, const device::Launch& launch, std::uint64_t number,
+                          trace::Line at) {
     const trace::Settings& settings = recorder::session().settings;
     if (settings.skips_kernels) return {};
-    if (settings.counts_path.empty()) return device::run(gpu.machine, *kernel.module->program, launch);
-    return run_counted(gpu.machine, *kernel.module->program, launch, {at, kernel.description->declaration.declared},
-                       settings.counts_path);
+    std::vector<std::unique_ptr<device::Observer>> counters;
+    if (!settings.counts_path.empty())
+        counters.push_back(
+            count_accesses(launch, {at, kernel.description->declaration.declared}, settings.counts_path));
+    if (!settings.traffic_path.empty())
+        counters.push_back(gpu.traffic.watch(kernel.description->name, number, settings.traffic_path));
+    std::vector<device::Observer*> others;
+    std::ranges::transform(counters, std::back_inserter(others), [](const auto& counter) { return counter.get(); });
+    const auto keep = [&] { gpu.journal.keep(*kernel.module, launch, number); };
+    const bool keeps_suspects = settings.keeping == trace::Keeping::suspects;
+    if (settings.keeping == trace::Keeping::all ||
+        (settings.keeping == trace::Keeping::one && settings.kept_launch == number))
+        keep();
+    device::Report report =
+        device::run(gpu.machine, *kernel.module->program, launch, others,
+                    keeps_suspects && kernel.description->declaration.declared ? std::function(keep) : nullptr);
+    gpu.journal.launch_ran(number, report);
+    return report;
 }
 
-device::Report run_and_count(Context& gpu, const Kernel& kernel, const device::Launch& launch, trace::Line at) {
+device::Report run_and_count(Context& gpu, const Kernel& kernel, const device::Launch& launch, std::uint64_t number,
+                             trace::Line at) {
     recorder::Session& session = recorder::session();
     trace::Progress& progress = *gpu.machine.progress;
     progress.kernel.at(kernel.description->name.copy(progress.kernel.data(), progress.kernel.size() - 1)) = 0;
@@ -79,7 +97,7 @@ device::Report run_and_count(Context& gpu, const Kernel& kernel, const device::L
     progress.blocks_done = 0;
     progress.blocks = launch.blocks();
     session.latest_began = session.time.now();
-    device::Report report = run_as_set(gpu, kernel, launch, at);
+    device::Report report = run_as_set(gpu, kernel, launch, number, at);
     progress.blocks = 0;
     const auto now = session.time.now();
     trace::TimeSpent& spent = session.spent;
@@ -99,10 +117,10 @@ device::Report run_and_count(Context& gpu, const Kernel& kernel, const device::L
 
 }  // namespace
 
-void run_kernel(Context& gpu, Kernel& kernel, const device::Launch& launch, trace::Step step) {
+void run_kernel(Context& gpu, Kernel& kernel, const device::Launch& launch, std::uint64_t number, trace::Step step) {
     recorder::Session& session = recorder::session();
     gpu.machine.race_budget = race_budget(gpu);
-    device::Report report = run_and_count(gpu, kernel, launch, step.at);
+    device::Report report = run_and_count(gpu, kernel, launch, number, step.at);
     const device::Fault* fatal = report.fatal();
     if (fatal != nullptr) report.faults.back().status = error_name(status_after(*fatal));
     const trace::Line launched_at = step.at;

@@ -5,6 +5,6 @@
 
 namespace structlab::runtime {
 
-void run_kernel(Context& gpu, Kernel& kernel, const device::Launch& launch, trace::Step step);
+void run_kernel(Context& gpu, Kernel& kernel, const device::Launch& launch, std::uint64_t number, trace::Step step);
 
 }  // namespace structlab::runtime

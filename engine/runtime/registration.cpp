@@ -50,25 +50,29 @@ void refuse_oversized_shared(const Kernel& kernel) {
 }
 
 // What ptxas or nvlink checks.
-void refuse_unresolved(const Module& module, bool was_linked) {
+void refuse_unresolved(const Module& module) {
     for (const ptx::Unresolved& missing : ptx::unresolved_in(module.program->module())) {
         const trace::Line at = module.program->line_of(missing.used_at);
         if (!at) continue;  // a library's, which an optimised build may leave out
         recorder::session().stop(
             trace::EndKind::rejected,
             fmt::format("Device code uses '{}', which {}", debuginfo::plain_symbol_name(missing.symbol),
-                        was_linked ? "no file that was compiled with -rdc=true defines"
-                                   : "this file does not define. To use another file's, compile both with -rdc=true"),
+                        module.is_linked
+                            ? "no file that was compiled with -rdc=true defines"
+                            : "this file does not define. To use another file's, compile both with -rdc=true"),
             at);
     }
 }
 
-Module& load(ptx::Module code, const std::vector<ptx::LinkedUnit>& linked_from) {
+Module& load(ptx::Module code, const std::vector<ptx::LinkedUnit>& linked_from, const void* wrapper) {
     recorder::Session& session = recorder::session();
     Context& gpu = context();
     std::uint64_t routines_before = 0;
     for (const Module& earlier : gpu.modules) routines_before += earlier.program->routine_count();
     Module& module = gpu.modules.emplace_back();
+    module.routines_before = routines_before;
+    module.wrapper = wrapper;
+    module.is_linked = !linked_from.empty();
     module.debug = std::make_unique<debuginfo::DeviceProgram>(session.types, session.classify);
     debuginfo::DeviceProgram* debug = module.debug.get();
     if (linked_from.empty()) debug->add(code.sections, code.files);
@@ -83,7 +87,7 @@ Module& load(ptx::Module code, const std::vector<ptx::LinkedUnit>& linked_from) 
         session.stop_for_memory(0);
     }
     refuse_oversized_constants(module);
-    refuse_unresolved(module, !linked_from.empty());
+    refuse_unresolved(module);
     return module;
 }
 
@@ -95,7 +99,7 @@ Module& linked_module_with(const void* wrapper) {
     Module*& module = linked_in[file];
     if (module == nullptr) {
         ptx::Linked linked = ptx::link(recorder::read_relocatable_modules(file));
-        module = &load(std::move(linked.module), linked.units);
+        module = &load(std::move(linked.module), linked.units, wrapper);
     }
     return *module;
 }
@@ -108,7 +112,7 @@ extern "C" {
 void** __cudaRegisterFatBinary(void* wrapper) {
     recorder::session();
     const recorder::Inside inside;
-    return reinterpret_cast<void**>(&load(recorder::read_module(wrapper), {}));
+    return reinterpret_cast<void**>(&load(recorder::read_module(wrapper), {}, wrapper));
 }
 
 // nvcc ends this name with one for the file, which the toolchain takes off.

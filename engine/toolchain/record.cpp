@@ -15,6 +15,7 @@
 #include "toolchain/installation.h"
 #include "toolchain/program.h"
 #include "toolchain/progress_file.h"
+#include "toolchain/replay.h"
 #include "toolchain/trial.h"
 
 namespace structlab::toolchain {
@@ -57,7 +58,9 @@ base::Finished run_in_sandbox(const Request& request, const trace::Settings& set
         confinement.writable = {request.working_folder};
         confinement.allowance.written_mebibytes = 4 * confinement.file_mebibytes;
     }
-    if (!request.counts_file.empty()) confinement.writable.push_back(request.counts_file);
+    for (const std::string& path : {settings.counts_path, settings.traffic_path, settings.journal_path}) {
+        if (!path.empty()) confinement.writable.emplace_back(path);
+    }
     confinement.writable.emplace_back(settings.events_path);
     return run_confined(std::move(command), confinement);
 }
@@ -98,6 +101,13 @@ void execute(const Request& request, const fs::path& folder, const Program& prog
     base::write_file(settings.files_path, program.files.encode());
     settings.limits = request.limits;
     settings.counts_path = request.counts_file;
+    settings.traffic_path = request.traffic_file;
+    if (request.keeping != trace::Keeping::none && !request.real_gpu && !request.trial) {
+        run.journal = new_journal(program.files);
+        settings.journal_path = journal_file(*run.journal);
+        settings.keeping = request.keeping;
+        settings.kept_launch = request.kept_launch;
+    }
     settings.skips_kernels = request.skips_kernels;
     settings.line_buffered = request.echoes && isatty(STDOUT_FILENO) != 0;
     settings.may_start_threads = !request.sandbox;
@@ -132,7 +142,7 @@ void execute(const Request& request, const fs::path& folder, const Program& prog
     constexpr int loader_failed = 127;
     if (!events || (finished.exit_code == loader_failed && fs::is_empty(settings.events_path)))
         throw base::Error("the compiled program could not start: " + finished.errors);
-    trace::read_events(events, run.events);
+    trace::read_events(events, run);
     run.exit_code = finished.exit_code;
     settle_ending(request, finished, run);
     run.standard_output = std::move(finished.output);

@@ -40,7 +40,10 @@ struct Request {
     bool echoes = false;
     std::filesystem::path working_folder;  // if not ours
     std::filesystem::path counts_file;     // gets a trace::LaunchCounts for each launch; it must exist
+    std::filesystem::path traffic_file;    // gets a trace::Traffic for each memory instruction; it must exist
     bool skips_kernels = false;
+    trace::Keeping keeping = trace::Keeping::none;  // never of a stranger's program
+    std::uint64_t kept_launch = 0;
 
     // For a stranger's files. They are compiled afresh, and can include only from library_folders and `own_folder`. The
     // program can open only what is in its working folder or, if it has none, the files that its arguments name.

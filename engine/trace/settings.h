@@ -19,6 +19,14 @@ struct Limits {
     std::uint64_t compile_seconds = 300;
 };
 
+// The launches that can be run again afterwards, to look inside them.
+enum class Keeping : std::uint8_t {
+    none,
+    suspects,  // those that may go wrong, as far as that costs little
+    all,
+    one
+};
+
 // Which of Trace::sources a file is, by the whole path under which a compiler knew it.
 class FileTable {
 public:
@@ -41,6 +49,10 @@ struct Settings {
     std::string files_path;     // of a FileTable
     std::string progress_path;  // if someone is watching
     std::string counts_path;    // if each launch's LaunchCounts are wanted
+    std::string traffic_path;   // if each instruction's Traffic is wanted
+    std::string journal_path;
+    Keeping keeping = Keeping::none;
+    std::uint64_t kept_launch = 0;  // with Keeping::one, counted from 1
     Limits limits;
     bool skips_kernels = false;
     bool line_buffered = false;

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "trace/block_format.h"
 #include "trace/migration.h"
 #include "trace/plain_lines.h"
 #include "trace/schema.h"
@@ -12,6 +13,7 @@ namespace structlab::trace {
 namespace {
 
 constexpr std::string_view signature = R"({"format":"structlab-trace",)";
+constexpr std::string_view block_name = "block";
 constexpr int deepest_json = 16;
 
 std::string line_of(const nlohmann::json& json) {
@@ -69,7 +71,8 @@ std::string encode(const Event& event) {
         [&](const auto& body) { return line_of(nlohmann::json::array({event_names[event.index()], body})); }, event);
 }
 
-bool read_events(std::istream& input, std::vector<Event>& events, int version) {
+bool read_events(std::istream& input, Trace& trace, int version) {
+    std::vector<Event>& events = trace.events;
     for (std::string line; std::getline(input, line);) {
         if (line.find_first_not_of(" \r") == std::string::npos) continue;
         if (std::optional<Event> event = version != 1 ? decode_plainly(line) : std::nullopt) {
@@ -79,7 +82,11 @@ bool read_events(std::istream& input, std::vector<Event>& events, int version) {
         try {
             nlohmann::json json = parse_line(line);
             if (version == 1) migrate_event_of_format_1(json.at(0), json.at(1));
-            events.push_back(decode(json.at(0).get<std::string>(), json.at(1)));
+            if (const auto& name = json.at(0).get_ref<const std::string&>(); name == block_name) {
+                trace.blocks.push_back(std::make_shared<BlockRecord>(block_from(json.at(1))));
+            } else {
+                events.push_back(decode(name, json.at(1)));
+            }
         } catch (const nlohmann::json::exception& error) {
             if (input.eof()) return false;
             throw FormatError("the trace is damaged at event " + std::to_string(events.size() + 1) + ": " +
@@ -95,6 +102,7 @@ void write(const Trace& trace, std::ostream& output) {
                        {"run", static_cast<const Header&>(trace)},
                        {"total_events", trace.events.size() + (trace.cut_off ? 1 : 0)}});
     for (const Event& event : trace.events) output << encode(event);
+    for (const auto& block : trace.blocks) output << line_of(nlohmann::json::array({block_name, json_of(*block)}));
 }
 
 Trace read(std::istream& input) {
@@ -115,7 +123,7 @@ Trace read(std::istream& input) {
     } catch (const nlohmann::json::exception&) {
         throw FormatError("the trace is cut off or damaged in its first line, which holds the source");
     }
-    trace.cut_off = !read_events(input, trace.events, version) || trace.events.size() < total;
+    trace.cut_off = !read_events(input, trace, version) || trace.events.size() < total;
     if (version == 1) migrate_run_of_format_1(trace.events);
     validate(trace);
     return trace;

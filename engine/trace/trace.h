@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <iosfwd>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -44,8 +45,13 @@ struct Header {
     std::string virtual_run;  // for a real GPU: the whole trace of the same program on the virtual device
 };
 
+struct BlockRecord;
+
 struct Trace : Header {
     std::vector<Event> events;
+    std::vector<std::shared_ptr<const BlockRecord>> blocks;
+    // A scratch folder from which launches can be run again. It lasts as long as this, and no file holds it.
+    std::shared_ptr<const std::filesystem::path> journal;
     bool cut_off = false;           // the file ended early; the events before that are sound
     bool has_fixed_limits = false;  // as in an exercise; whoever analyses it says so, and no file does
 };
@@ -58,12 +64,13 @@ struct FormatError : std::runtime_error {
 // One line of the file, with its newline.
 std::string encode(const Event& event);
 // Appends the lines that are whole. False if the last one was not.
-bool read_events(std::istream& input, std::vector<Event>& events, int version = format_version);
+bool read_events(std::istream& input, Trace& trace, int version = format_version);
 
 void write(const Trace& trace, std::ostream& output);
 // A trace that this returns has no reference out of range and no type that contains itself.
 Trace read(std::istream& input);
 void validate(const Trace& trace);
+void validate_types(const std::vector<Type>& types, const std::vector<Source>& sources);
 
 void save(const Trace& trace, const std::filesystem::path& path);
 Trace load(const std::filesystem::path& path);

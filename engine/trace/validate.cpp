@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "trace/block_record.h"
 #include "trace/trace.h"
 
 namespace structlab::trace {
@@ -17,9 +18,9 @@ void require(bool holds, const char* what) {
 
 class Validator {
 public:
-    explicit Validator(const Trace& trace) : trace_(trace) {}
+    explicit Validator(const std::vector<Source>& sources) : files_(sources.size()) {}
 
-    void line(Line at) const { require(!at || at.file < trace_.sources.size(), "a line is in no source file"); }
+    void line(Line at) const { require(!at || at.file < files_, "a line is in no source file"); }
 
     void operator()(const Step& step) {
         line(step.at);
@@ -27,17 +28,18 @@ public:
         require(step.issued <= steps_, "work comes before its call");
         ++steps_;
     }
-    void operator()(const TypeDefinition& definition) {
-        require(definition.id == types_.size() && definition.id < most_types, "types are out of order");
-        require(definition.type.size < largest_size && definition.type.count < largest_size, "a type is too large");
-        line(definition.type.declared);
-        for (const Field& field : definition.type.fields) {
+    void define(TypeId id, const Type& type) {
+        require(id == types_.size() && id < most_types, "types are out of order");
+        require(type.size < largest_size && type.count < largest_size, "a type is too large");
+        line(type.declared);
+        for (const Field& field : type.fields) {
             line(field.declared);
-            require(field.offset <= definition.type.size && field.bit_offset < 8 && field.bit_count <= 128,
+            require(field.offset <= type.size && field.bit_offset < 8 && field.bit_count <= 128,
                     "a field is outside its type");
         }
-        types_.push_back(&definition.type);
+        types_.push_back(&type);
     }
+    void operator()(const TypeDefinition& definition) { define(definition.id, definition.type); }
     void operator()(const Birth& birth) {
         require(birth.id != 0 && sizes_.emplace(birth.id, birth.size).second, "an object is born twice");
         require(birth.size < largest_size && birth.address < largest_size, "an object is too large");
@@ -143,7 +145,7 @@ private:
         return heights_[id];
     }
 
-    const Trace& trace_;
+    std::size_t files_;
     const Type unknown_;
     std::vector<const Type*> types_{&unknown_};
     std::vector<int> heights_;
@@ -153,16 +155,23 @@ private:
 
 }  // namespace
 
+void validate_types(const std::vector<Type>& types, const std::vector<Source>& sources) {
+    Validator validator(sources);
+    for (TypeId id = 1; id < types.size(); ++id) validator.define(id, types[id]);
+    validator.finish();
+}
+
 void validate(const Trace& trace) {
     require(!trace.sources.empty(), "it holds no source");
     require(trace.events.empty() || std::holds_alternative<Step>(trace.events.front()), "it starts without a step");
-    Validator validator(trace);
+    Validator validator(trace.sources);
     for (const Diagnostic& diagnostic : trace.diagnostics) {
         validator.line(diagnostic.at);
         for (const Line related : diagnostic.related) validator.line(related);
     }
     for (const Event& event : trace.events) std::visit(validator, event);
     validator.finish();
+    for (const auto& block : trace.blocks) validate(*block, trace.sources);
 }
 
 }  // namespace structlab::trace

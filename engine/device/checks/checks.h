@@ -35,6 +35,7 @@ std::unique_ptr<Check> watch_shared_contents(Grid& grid);
 
 inline std::vector<std::unique_ptr<Check>> make_checks(Grid& grid) {
     std::vector<std::unique_ptr<Check>> checks;
+    if (!grid.machine.runs_checks) return checks;
     for (const auto make : {watch_footprints, watch_last_writes, watch_races, watch_barriers, watch_overlays,
                             watch_subscripts, watch_local_arrays, watch_escapes, watch_shared_contents}) {
         if (std::unique_ptr<Check> check = make(grid)) checks.push_back(std::move(check));

@@ -1,0 +1,76 @@
+#include "replay/chart.h"
+
+#include <algorithm>
+
+#include "debuginfo/type_names.h"
+
+namespace structlab::replay {
+
+using Place = debuginfo::Whereabouts::Kind;
+
+Chart::Chart(const device::Routine& routine, debuginfo::DeviceProgram& debug, trace::BlockRecord& record)
+    : points(routine.source->instructions.size() + 1) {
+    const std::vector<ptx::Instruction>& instructions = routine.source->instructions;
+    bool is_prologue = true;
+    for (std::size_t index = 0; index < instructions.size(); ++index) {
+        is_prologue &= instructions[index].location.column == 0;
+        points[index].may_begin_step = !is_prologue && instructions[index].location.line != 0;
+    }
+    find_loops(routine);
+    std::vector<debuginfo::DeviceScope> scopes = debug.scopes(routine.source->name);
+    if (scopes.empty()) scopes.push_back({.function = debuginfo::plain_symbol_name(routine.source->name)});
+    scopes.front().code = {{}};
+    const auto first = static_cast<std::uint32_t>(record.scopes.size());
+    for (const debuginfo::DeviceScope& scope : scopes) {
+        const auto id = static_cast<std::uint32_t>(record.scopes.size());
+        record.scopes.push_back(
+            {scope.parent ? first + static_cast<std::uint32_t>(*scope.parent) : 0, scope.function, scope.called_at});
+        for (const debuginfo::CodeRange& code : scope.code) {
+            for (std::size_t index = code.first; index < std::min<std::size_t>(code.end, points.size()); ++index)
+                points[index].scope = id;
+        }
+        for (const debuginfo::DeviceLocal& local : scope.locals) {
+            record.locals.push_back({local, id, local.is_parameter});
+            for (const debuginfo::Whereabouts& where : local.places)
+                place(routine, where, record.locals.size() - 1, record.locals.back());
+        }
+    }
+}
+
+void Chart::find_loops(const device::Routine& routine) {
+    std::vector<bool> is_entered(routine.ops.size() + 1);
+    for (std::size_t index = 0; index < routine.ops.size(); ++index) {
+        if (routine.ops[index].flow == device::Flow::branch)
+            is_entered[routine.ops[index].target] = is_entered[index + 1] = true;
+    }
+    for (std::size_t index = 0, start = 0; index < routine.ops.size(); ++index) {
+        const device::Op& op = routine.ops[index];
+        if (is_entered[index]) start = index;
+        if (op.flow == device::Flow::branch && op.target <= index)
+            points[routine.ops[start].instruction].loop_start = routine.ops[op.target].instruction;
+    }
+}
+
+void Chart::place(const device::Routine& routine, const debuginfo::Whereabouts& where, std::uint32_t id,
+                  trace::Local& local) {
+    const ptx::Function& function = *routine.source;
+    std::vector<Move>& moves = points[std::min<std::size_t>(where.first, points.size() - 1)].moves;
+    if (where.kind == Place::constant) {
+        moves.push_back({id, std::nullopt, where.value});
+    } else if (where.kind == Place::in_register) {
+        const auto named = function.register_named.find(where.register_name);
+        if (named == function.register_named.end()) return;
+        const device::Slot slot = routine.registers[named->second];
+        moves.push_back({id, slot});
+        tenants[slot.offset].push_back({where, id});
+    } else if (where.kind == Place::in_stack) {
+        local.is_in_stack = true;
+        local.stack_offset = routine.variables_start + where.value;
+        stack_locals.push_back(id);
+    } else if (const auto found = std::ranges::find(function.parameters, where.value);
+               found != function.parameters.end()) {
+        parameter_locals[found - function.parameters.begin()] = id;
+    }
+}
+
+}  // namespace structlab::replay
