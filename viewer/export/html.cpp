@@ -26,7 +26,7 @@ constexpr std::string_view page =
 #include "page.inc"
     ;
 
-const char* name_of(Ink ink) { return shades_of(ink).name; }
+const std::string& name_of(Ink ink) { return shades_of(ink).name; }
 std::string variable_for(Ink ink) { return ink == Ink::none ? "none" : fmt::format("var(--{})", name_of(ink)); }
 Json json_of(trace::Line line) { return {line.file, line.line}; }
 

@@ -5,7 +5,10 @@
 namespace structlab::viewer {
 namespace {
 
-constexpr auto all_shades = std::to_array<Shades>({
+constexpr int heat_levels = 16;
+
+// In the order of the inks.
+const auto named_shades = std::to_array<Shades>({
     {Ink::none, "none", 0, 0},
     {Ink::backdrop, "backdrop", 0x11141AFF, 0xE3E7EEFF},
     {Ink::panel, "panel", 0x1A1E28FF, 0xFAFBFDFF},
@@ -31,15 +34,40 @@ constexpr auto all_shades = std::to_array<Shades>({
     {Ink::literal, "literal", 0xE0B48CFF, 0x9A4A0AFF},
 });
 
+std::uint32_t blend(std::uint32_t from, std::uint32_t to, int level) {
+    std::uint32_t mixed = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        mixed |= ((from >> shift & 0xFF) * (heat_levels - 1 - level) + (to >> shift & 0xFF) * level) / (heat_levels - 1)
+                 << shift;
+    return mixed;
+}
+
+const std::vector<Shades> all_shades = [] {
+    std::vector<Shades> shades(named_shades.begin(), named_shades.end());
+    const auto add = [&](const char* name, std::array<std::uint32_t, 2> dark, std::array<std::uint32_t, 2> light) {
+        for (int level = 0; level < heat_levels; ++level)
+            shades.push_back({static_cast<Ink>(shades.size()), name + std::to_string(level),
+                              blend(dark[0], dark[1], level), blend(light[0], light[1], level)});
+    };
+    add("heat-", {0x161F30FF, 0x3572B8FF}, {0xF6F9FEFF, 0x5C9FE6FF});
+    add("changed-heat-", {0x2C2412FF, 0x96701AFF}, {0xFFF6DCFF, 0xE0A526FF});
+    return shades;
+}();
+
 }  // namespace
 
 std::span<const Shades> palette() { return all_shades; }
-const Shades& shades_of(Ink ink) { return *std::ranges::find(all_shades, ink, &Shades::ink); }
+const Shades& shades_of(Ink ink) { return all_shades[static_cast<std::size_t>(ink)]; }
 std::uint32_t value_of(Ink ink, bool is_light) { return is_light ? shades_of(ink).light : shades_of(ink).dark; }
 
 Ink wash_of(Ink ink) {
     if (ink == Ink::alarm) return Ink::alarm_wash;
     return ink == Ink::caution ? Ink::caution_wash : Ink::neutral_wash;
+}
+
+Ink heat_of(double share, bool is_changed) {
+    const int level = std::min(static_cast<int>(std::clamp(share, 0.0, 1.0) * heat_levels), heat_levels - 1);
+    return static_cast<Ink>(static_cast<int>(Ink::heat) + level + (is_changed ? heat_levels : 0));
 }
 
 }  // namespace structlab::viewer

@@ -9,7 +9,7 @@ namespace structlab::viewer {
 
 struct Shades {
     Ink ink;
-    const char* name;  // in a style sheet
+    std::string name;  // in a style sheet
     std::uint32_t dark;
     std::uint32_t light;
 };
@@ -21,5 +21,8 @@ const Shades& shades_of(Ink ink);
 std::uint32_t value_of(Ink ink, bool is_light);
 // The tint that goes behind text of this ink.
 Ink wash_of(Ink ink);
+// The shade of a number that lies so far, from 0 to 1, between the least and the greatest. Ink::text can be read on
+// all.
+Ink heat_of(double share, bool is_changed);
 
 }  // namespace structlab::viewer

@@ -27,6 +27,11 @@ struct Rect {
     [[nodiscard]] Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
     [[nodiscard]] Rect inset(float x, float y) const { return {left + x, top + y, right - x, bottom - y}; }
     [[nodiscard]] Rect moved(Point by) const { return {left + by.x, top + by.y, right + by.x, bottom + by.y}; }
+    // The least that holds both.
+    [[nodiscard]] Rect with(const Rect& other) const {
+        return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+                std::max(bottom, other.bottom)};
+    }
     [[nodiscard]] bool holds(Point point) const {
         return point.x >= left && point.x < right && point.y >= top && point.y < bottom;
     }
@@ -60,7 +65,9 @@ enum class Ink : std::uint8_t {
     button,
     button_lit,
     keyword,
-    literal
+    literal,
+    heat,  // the first of the shades that heat_of gives
+    last_heat = heat + 31
 };
 
 enum class Face : std::uint8_t { sans, bold, mono };

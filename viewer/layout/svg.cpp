@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
 #include <sstream>
 
 #include "analysis/report.h"
@@ -41,6 +42,17 @@ std::string element_of(const Box& box, const Paints& paints) {
         text += fmt::format(R"( stroke="{}" stroke-width="1.5"{})", paints(box.outline),
                             box.is_dashed ? R"( stroke-dasharray="5 4")" : "");
     return text + "/>";
+}
+
+// The patches of one shade of a heat map.
+std::string element_of(std::span<const Box> patches, const Paints& paints) {
+    std::string path;
+    for (const Box& patch : patches) {
+        const Rect& rect = patch.rect;
+        path += fmt::format("M{:.0f} {:.0f}H{:.0f}V{:.0f}H{:.0f}z", rect.left, rect.top, rect.right, rect.bottom,
+                            rect.left);
+    }
+    return fmt::format(R"(<path d="{}" fill="{}" shape-rendering="crispEdges"/>)", path, paints(patches[0].fill));
 }
 
 std::string element_of(const Arrow& arrow, const Paints& paints) {
@@ -109,7 +121,13 @@ Paints theme_paints(bool is_light) {
 std::vector<std::string> svg_elements(const Scene& scene, const Paints& paints) {
     std::vector<std::string> elements;
     elements.reserve(scene.boxes.size() + scene.arrows.size() + scene.texts.size());
-    for (const Box& box : scene.boxes) elements.push_back(element_of(box, paints));
+    for (auto box = scene.boxes.begin(); box != scene.boxes.end();) {
+        const auto end = std::find_if(box, scene.boxes.end(), [&](const Box& other) {
+            return other.fill != box->fill || other.fill < Ink::heat || other.rounding != 0;
+        });
+        elements.push_back(end == box ? element_of(*box, paints) : element_of(std::span(box, end), paints));
+        box = std::max(end, box + 1);
+    }
     for (const Arrow& arrow : scene.arrows) elements.push_back(element_of(arrow, paints));
     for (const Text& text : scene.texts) elements.push_back(element_of(text, paints));
     return elements;
