@@ -48,6 +48,9 @@ Model::Model(const trace::Trace& recorded) : trace(recorded) {
                 },
                 [&](const trace::Death& event) { by_id_.at(event.id)->death = {&event, time, step}; },
                 [&](const trace::Store& event) { add_write({&event, time, step}); },
+                [&](const trace::Contents& event) {
+                    by_id_.at(event.object)->contents.push_back({&event, time, step});
+                },
                 [&](const trace::Call& event) { calls.push_back({steps.back().call = &event, time, step}); },
                 [&](const trace::Transfer& event) { transfers.push_back({&event, time, step}); },
                 [&](const trace::Launch& event) { launches.push_back({steps.back().launch = &event, time, step}); },

@@ -67,6 +67,7 @@ struct Object {
     StepIndex born_step = 0;
     Timed<trace::Death> death{nullptr, never, never};
     std::vector<Write> writes;
+    std::vector<Timed<trace::Contents>> contents;
     std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> writes_by_chunk;  // of those that carry bytes
     std::vector<const Holding*> holders;                                            // by time
     const Object* stands_for = nullptr;  // the device variable whose stand_in this is

@@ -113,6 +113,15 @@ struct Store {
     }
 };
 
+// Bytes of a large object past the captured ones, as its last write left them. They are there to be looked at: only a
+// run that is to be viewed has any, and no finding rests on them.
+struct Contents {
+    ObjectId object = 0;
+    std::uint64_t offset = 0;
+    Bytes bytes;
+    Bytes unwritten;  // a bit for each of those, the lowest first; empty if none is set
+};
+
 using StreamId = std::uint32_t;  // 0 is "none"
 constexpr StreamId default_stream = 1;
 
@@ -322,6 +331,6 @@ struct Gpu {
 
 using Event =
     std::variant<Step, TypeDefinition, Birth, Death, Store, Call, Transfer, Launch, Touch, Fault, End, DetailEnds,
-                 AddressMap, Gpu, Race, RacesUnchecked, Divergence, Overlay, Indexing, HostRead, NonFinite>;
+                 AddressMap, Gpu, Race, RacesUnchecked, Divergence, Overlay, Indexing, HostRead, NonFinite, Contents>;
 
 }  // namespace structlab::trace

@@ -10,7 +10,7 @@ namespace {
 
 template <class Body>
 constexpr bool is_frequent = std::is_same_v<Body, Step> || std::is_same_v<Body, Birth> || std::is_same_v<Body, Death> ||
-                             std::is_same_v<Body, Store>;
+                             std::is_same_v<Body, Store> || std::is_same_v<Body, Contents>;
 
 bool needs_no_escape(char character) {
     return character >= ' ' && character <= '~' && character != '"' && character != '\\';

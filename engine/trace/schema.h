@@ -123,6 +123,7 @@ STRUCTLAB_SCHEMA(Birth, id, storage, address, size, name, type, at, origin, fram
                  device_type, pitch, row_bytes, owner, is_dynamic, is_unrecorded)
 STRUCTLAB_SCHEMA(Death, id, by, at)
 STRUCTLAB_SCHEMA(Store, object, offset, size, bytes, writer, source, at, stride, piece, is_summary)
+STRUCTLAB_SCHEMA(Contents, object, offset, bytes, unwritten)
 STRUCTLAB_SCHEMA(Call, name, status, inherited, reason, target, source, size, source_size, symbol, direction,
                  is_pitched, stream, is_non_blocking, unordered, waits, completion, kind, problem, fill_value)
 STRUCTLAB_SCHEMA(Transfer, target, source, size, unwritten)
@@ -154,8 +155,8 @@ STRUCTLAB_SCHEMA(Header, sources, build, diagnostics, compiler_output, device, e
 
 // In the order of Event's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Event>> event_names{
-    "step",       "type",    "birth",    "death",       "store",       "call", "transfer", "launch",
-    "touch",      "fault",   "end",      "detail_ends", "address_map", "gpu",  "race",     "races_unchecked",
-    "divergence", "overlay", "indexing", "host_read",   "non_finite"};
+    "step",       "type",    "birth",    "death",       "store",       "call",    "transfer", "launch",
+    "touch",      "fault",   "end",      "detail_ends", "address_map", "gpu",     "race",     "races_unchecked",
+    "divergence", "overlay", "indexing", "host_read",   "non_finite",  "contents"};
 
 }  // namespace structlab::trace

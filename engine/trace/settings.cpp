@@ -6,7 +6,8 @@
 
 namespace structlab::trace {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, seconds, memory_mebibytes, output_mebibytes, trace_mebibytes, steps_per_line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, seconds, memory_mebibytes, output_mebibytes, trace_mebibytes, steps_per_line,
+                                   array_mebibytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, events_path, files_path, progress_path, limits, line_buffered,
                                    may_start_threads, real_runtime, counts_path, skips_kernels)
 

@@ -10,11 +10,16 @@ namespace structlab::trace {
 
 constexpr const char* settings_variable = "STRUCTLAB_RECORDING";
 
+// For a run that is to be viewed or saved. One object may take an eighth of it.
+constexpr std::uint64_t usual_array_mebibytes = 16;
+constexpr std::uint64_t largest_arrays_in_limit = 8;
+
 struct Limits {
     std::uint64_t seconds = 30;  // of processor time, so that load on the machine changes nothing
     std::uint64_t memory_mebibytes = 4096;
     std::uint64_t output_mebibytes = 16;
     std::uint64_t trace_mebibytes = 32;
+    std::uint64_t array_mebibytes = 0;  // for Contents events, which do not count towards the trace's limit
     std::uint64_t steps_per_line = 256;
     std::uint64_t compile_seconds = 300;
 };

@@ -59,6 +59,13 @@ public:
                 "the pieces of a store do not fit it");
         line(store.at);
     }
+    void operator()(const Contents& contents) const {
+        const std::uint64_t size = object(contents.object);
+        const std::uint64_t count = contents.bytes.values.size();
+        require(contents.offset <= size && count <= size - contents.offset, "an array's values are outside it");
+        require(contents.unwritten.values.empty() || contents.unwritten.values.size() == (count + 7) / 8,
+                "an array's values and their states differ in number");
+    }
     void operator()(const Launch& launch) const {
         line(launch.declared);
         for (const ObjectId argument : launch.arguments) object(argument);
