@@ -99,6 +99,7 @@ enum class Nature : std::uint8_t {
     ROW(invalid_pointer, "invalid-pointer", error, symptom)                            \
     ROW(data_as_pointer, "invalid-pointer", error, symptom)                            \
     ROW(unwritten_data_used, "unwritten-data", warning, symptom)                       \
+    ROW(unwritten_shared_memory, "unwritten-data", warning, symptom)                   \
     ROW(unwritten_data_fetched, "unwritten-data", warning, symptom)                    \
     ROW(host_data_never_set, "unwritten-data", warning, symptom)                       \
     ROW(leak, "leak", warning, symptom)                                                \
@@ -114,6 +115,7 @@ enum class Nature : std::uint8_t {
     ROW(memset_value, "memset-value", warning, slip)                                   \
     ROW(non_finite_result, "non-finite-result", note, verdict)                         \
     ROW(data_race, "data-race", error, misuse)                                         \
+    ROW(missing_barrier, "data-race", error, misuse)                                   \
     ROW(test_before_atomic, "data-race", warning, misuse)                              \
     ROW(same_value_race, "same-value-race", note, misuse)                              \
     ROW(stream_race, "stream-race", error, misuse)                                     \

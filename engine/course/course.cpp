@@ -51,6 +51,20 @@ std::vector<analysis::Pattern> claimed_patterns(const Table& table) {
     return list;
 }
 
+std::vector<OtherFix> other_fixes_in(const Table& table, const fs::path& folder) {
+    std::vector<OtherFix> others;
+    if (!table.has_tables("other_fixes")) {
+        for (const std::string& text : table.texts("other_fixes")) others.push_back({text});
+        return others;
+    }
+    for (const Table& other : table.tables("other_fixes")) {
+        other.allow_only({"text", "program", "finding", "flags"});
+        others.push_back({other.text("text"), other.has("program") ? folder / other.text("program") : fs::path(),
+                          other.get<std::string>("finding", ""), other.strings("flags")});
+    }
+    return others;
+}
+
 Lesson read_lesson(const Table& table, const fs::path& folder) {
     Lesson lesson{.id = folder.filename(),
                   .title = table.text("title"),
@@ -61,7 +75,7 @@ Lesson read_lesson(const Table& table, const fs::path& folder) {
                   .situation = table.text("situation"),
                   .question = table.text("question"),
                   .fix = table.text("fix"),
-                  .other_fixes = table.texts("other_fixes"),
+                  .other_fixes = other_fixes_in(table, folder),
                   .on_real_gpu = table.text("on_real_gpu"),
                   .folder = folder};
     for (const Table& choice : table.tables("choices"))
@@ -91,6 +105,10 @@ const Item& require(const std::vector<Item>& items, const std::string& id, const
 
 toolchain::Request Lesson::request(bool fixed) const {
     return {.file = program(fixed), .shown_as = program(fixed).filename()};
+}
+
+toolchain::Request Lesson::request(const OtherFix& other) const {
+    return {.file = other.program, .shown_as = other.program.filename(), .nvcc_flags = other.flags};
 }
 
 std::vector<std::string> Lesson::captions_for(const analysis::Analysis& run, bool fixed) const {

@@ -26,6 +26,14 @@ struct Caption {
     std::string text;
 };
 
+// Another way to mend the lesson's program, or one that only seems to be.
+struct OtherFix {
+    std::string text;
+    std::filesystem::path program;   // empty if there is none to run
+    std::string finding;             // the one that its program gets; empty if it is a cure
+    std::vector<std::string> flags;  // for nvcc
+};
+
 struct Lesson {
     std::string id;
     std::string title;
@@ -38,7 +46,7 @@ struct Lesson {
     std::vector<Choice> choices;
     std::vector<Caption> captions;
     std::string fix;
-    std::vector<std::string> other_fixes;
+    std::vector<OtherFix> other_fixes;
     std::string on_real_gpu;
     std::filesystem::path folder;
 
@@ -46,6 +54,7 @@ struct Lesson {
         return folder / (fixed ? "fixed.cu" : "broken.cu");
     }
     [[nodiscard]] toolchain::Request request(bool fixed) const;
+    [[nodiscard]] toolchain::Request request(const OtherFix& other) const;
     // By step; empty where there is none.
     [[nodiscard]] std::vector<std::string> captions_for(const analysis::Analysis& run, bool fixed) const;
 };
@@ -66,6 +75,8 @@ struct Exercise {
     std::filesystem::path starter;  // the first of `files`, by which an answer is known
     std::filesystem::path driver;   // empty if the answer is a whole program
     std::filesystem::path solution;
+    // What `starter` was in earlier releases. Workspaces keep those, and they earn no more than it does.
+    std::vector<std::filesystem::path> earlier_starters;
     // Both are relative to the folder, and students get both. They edit `files`; their copies of `given` do not count.
     std::vector<std::filesystem::path> files;
     std::vector<std::filesystem::path> given;

@@ -15,6 +15,7 @@ public:
     Table(const toml::table& table, std::filesystem::path file) : table_(table), file_(std::move(file)) {}
 
     [[nodiscard]] bool has(std::string_view key) const { return table_.contains(key); }
+    [[nodiscard]] bool has_tables(std::string_view key) const { return table_[key].is_array_of_tables(); }
     template <class Value>
     [[nodiscard]] Value get(std::string_view key) const {
         const std::optional<Value> value = table_[key].value<Value>();

@@ -34,7 +34,7 @@ float write_advice(const course::Lesson& lesson, const Rect& rect, bool only_mea
     left.heading("THE FIX");
     left.paragraph(lesson.fix, Ink::text, text_size);
     right.heading("OTHER WAYS");
-    for (const std::string& other : lesson.other_fixes) right.paragraph(other, Ink::text, text_size);
+    for (const course::OtherFix& other : lesson.other_fixes) right.paragraph(other.text, Ink::text, text_size);
     Column& shorter = left.y <= right.y ? left : right;
     shorter.y -= 6;
     shorter.heading("ON A REAL GPU");
