@@ -2,11 +2,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include "base/error.h"
 #include "cli/commands.h"
 #include "course/answer.h"
+#include "course/assigned.h"
 #include "grading/hand_in.h"
 
 namespace structlab::cli {
@@ -22,12 +24,15 @@ void print_solution(const course::Exercise& exercise) {
     if (!exercise.why_it_works.empty()) print_paragraphs("Why it works: " + exercise.why_it_works, "// ");
 }
 
-void print_criteria(const course::Verdict& verdict) {
+void print_criteria(const course::Exercise& exercise, const course::Verdict& verdict) {
+    const std::optional<course::Scale> assigned = course::assigned_scale(exercise.id);
+    const course::Scale scale = assigned.value_or(course::Scale{course::Scale().whole_weight(verdict.criteria)});
     const std::string indent(13, ' ');
     const bool was_judged = verdict.outcome == Outcome::wrong || verdict.outcome == Outcome::undecided;
     for (const course::Criterion& criterion : verdict.criteria) {
-        fmt::print("  {}  {}/{}  {}\n", criterion.passed ? "pass" : "FAIL", criterion.earns() ? criterion.points : 0,
-                   criterion.points, criterion.name);
+        const double worth = std::round(scale.worth_of(criterion, verdict.criteria) * 100) / 100;
+        fmt::print("  {}  {}/{}  {}{}\n", criterion.passed ? "pass" : "FAIL", criterion.earns() ? worth : 0, worth,
+                   criterion.name, scale.requires_it(criterion) ? " (required)" : "");
         if (criterion.passed || !was_judged) continue;
         print_paragraphs(
             criterion.is_waived ? "This comes of the same slip, so it costs nothing more." : criterion.detail, indent);
@@ -42,9 +47,11 @@ void print_criteria(const course::Verdict& verdict) {
             base::printable(fmt::format("{}:{}: {}", criterion.file, criterion.line, criterion.source.substr(start))));
         print_paragraphs("Next: " + criterion.next_step, indent);
     }
-    if (!was_judged || !applies(verdict.bounds, verdict.criteria)) return;
+    const course::Earned earned = scale.earned_by(verdict.criteria, verdict.bounds);
+    if (!verdict.has_run() || (!assigned && earned.adjustment.empty())) return;
     fmt::print("\n");
-    print_paragraphs(fmt::format("In all: {:.0f}%. {}", 100 * verdict.share(), verdict.bounds.reason));
+    print_paragraphs(fmt::format("{}: {} of {} points. {}", assigned ? "In the assignment" : "In all", earned.points,
+                                 scale.points, earned.adjustment));
 }
 
 void print_trial(const course::ShownTrial& trial, bool in_full, const std::filesystem::path& answer) {
@@ -62,7 +69,7 @@ void print_trial(const course::ShownTrial& trial, bool in_full, const std::files
 
 void print_verdict(const Arguments& arguments, const course::Exercise& exercise, const course::Verdict& verdict) {
     fmt::print("{} ({})\n\n", exercise.title, exercise.id);
-    print_criteria(verdict);
+    print_criteria(exercise, verdict);
     if (!verdict.notes.empty()) fmt::print("\n");
     for (const std::string& note : verdict.notes) print_paragraphs("Note: " + note);
     const bool in_full = verdict.outcome != Outcome::pass || arguments.attempt.shown_trial != 0;

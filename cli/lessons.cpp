@@ -108,7 +108,7 @@ int list(const Arguments& arguments) {
                                          {"solution", exercise.solution},
                                          {"passed", progress.passed.contains(exercise.id)}});
             if (const course::AssignedExercise* work = assigned.find(exercise.id))
-                json["exercises"].back()["assigned_points"] = work->points;
+                json["exercises"].back()["assigned_points"] = work->scale.points;
         }
         if (!assigned.exercises.empty())
             json["assignment"] = {{"title", assigned.title}, {"due", assigned.due}, {"terms", assigned.terms}};
@@ -153,9 +153,9 @@ void teach(const course::Lesson& lesson, const course::Workspace& workspace) {
     print_changes(lesson);
     print_run(lesson, true);
     start_part("Other ways\n");
-    for (const std::string& other : lesson.other_fixes) {
+    for (const course::OtherFix& other : lesson.other_fixes) {
         fmt::print("\n");
-        print_paragraphs(other, "  ");
+        print_paragraphs(other.text, "  ");
     }
     fmt::print("\nOn a real GPU\n\n");
     print_paragraphs(lesson.on_real_gpu);

@@ -7,6 +7,7 @@
 #include "course/difference.h"
 #include "course/soundness.h"
 #include "course/workspace.h"
+#include "grading/handout.h"
 #include "tests/support/pictures.h"
 #include "tests/support/support.h"
 
@@ -27,6 +28,7 @@ TEST_CASE("Each lesson's finding leads back to it, and its pictures have no flaw
     const std::vector<course::Stop> stops = whole.stops();
     for (std::size_t index = 0; index < stops.size(); ++index) {
         INFO(stops[index].id);
+        CHECK(grading::is_built_in(*stops[index].exercise));
         const bool ends_chapter = index + 1 == stops.size() || stops[index + 1].chapter != stops[index].chapter;
         CHECK(stops[index].exercise->is_capstone == ends_chapter);
         CHECK((stops[index].exercise->has_solution() && stops[index].exercise->hints.size() == 3));

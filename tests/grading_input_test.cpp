@@ -67,7 +67,7 @@ std::string filled(const std::string& text, const std::string& column = "") {
     const ScratchFolder scratch;
     write_file(scratch.path() / "sheet.csv", text);
     Gradebook book{
-        .columns = {{.points = 20}},
+        .columns = {{.scale = {20}}},
         .grades = {{.student = {Layout::moodle, "A", "11"}, .total = 15}, {.student = {Layout::moodle, "B", "12"}}}};
     std::ostringstream out;
     Worksheet(scratch.path() / "sheet.csv", column).fill_in(book, out);
@@ -167,8 +167,17 @@ TEST_CASE("A damaged file in the class's zip is named, and harms no one else", "
         CHECK(handed_in.students[2].answers.at("shallow-copy").stored ==
               handed_in.students[0].answers.at("shallow-copy").stored);
     }
-    CHECK_THROWS_WITH(handed_in_of(std::string(whole).replace(name - 30, 2, "??")),
-                      ContainsSubstring("just after a/shallow-copy.cu"));
+    // Its header: the file is read after all, or else it is named.
+    for (std::size_t at = name - 30; at < name + 40; ++at) {
+        INFO("byte " << at + 30 - name << " of the header");
+        const Listed handed_in = handed_in_of(std::string(whole).replace(at, 3, 3, '\xEE'));
+        REQUIRE((handed_in.students.size() == 3 && handed_in.students[1].id == "b"));
+        const std::string stored = handed_in.students[0].answers.at("shallow-copy").stored;
+        CHECK(handed_in.students[2].answers.at("shallow-copy").stored == stored);
+        CHECK((handed_in.students[1].has_damaged_file ||
+               (handed_in.students[1].answers.contains("shallow-copy") &&
+                handed_in.students[1].answers.at("shallow-copy").stored == stored)));
+    }
     CHECK_THROWS_WITH(handed_in_of(whole.substr(0, whole.size() / 2)), ContainsSubstring("cut off"));
 }
 

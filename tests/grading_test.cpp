@@ -214,7 +214,7 @@ TEST_CASE("grades.json keeps format 1", "[grading]") {
                                   .seed = 4711,
                                   .columns = {{.exercise = {.id = "shallow-copy", .title = "Clean a recording"},
                                                .criteria = {{"Right", 3}, {"Freed", 1}},
-                                               .points = 10}},
+                                               .scale = {10}}},
                                   .grades = {{.student = {.name = "Generated Student",
                                                           .id = "101",
                                                           .answers = {{"shallow-copy", {"mine.cu"}}},

@@ -293,7 +293,7 @@ TEST_CASE("A handout has no solution of the instructor's own unless asked, and t
     term.assign(
         "own_exercises = 'mine'\ndue = 2026-10-05\nlate = { percent = 25 }\nhints = 0\noverrides = [{ student = 's01', "
         "points = 1 }]",
-        "hints = 1\nrequired = ['The results are right']");
+        "hints = 1\nrequired = ['The results are right']\nweights = { 'All device memory is freed' = 11 }");
     REQUIRE(structlab({"handout", term.path("given"), "--assignment", term.path("week.toml")}).exit_code == 0);
     const course::Course given = course::load_course(term.path("given"));
     CHECK((!fs::exists(term.path("given/solutions/static-member")) &&
@@ -305,6 +305,14 @@ TEST_CASE("A handout has no solution of the instructor's own unless asked, and t
     CHECK_THAT(structlab({"list", "--course", term.path("given")}).output,
                ContainsSubstring("Week 3: 1 exercise for 20 points, due 2026-10-05 23:59.") &&
                    ContainsSubstring("nothing without: The results"));
+    CHECK_THAT(structlab({"check", "shallow-copy", root() / "solutions/shallow-copy/others/never-frees.cu", "--course",
+                          term.path("given")})
+                   .output,
+               ContainsSubstring("4/4  The results are right (required)") && ContainsSubstring("0/11  All device") &&
+                   ContainsSubstring("In the assignment: 9 of 20 points."));
+    course::Exercise added = given.exercise("sizeof-pointer");
+    added.folder = root() / "exercises" / (added.id = "support");
+    CHECK(!grading::is_built_in(added));
 
     REQUIRE(structlab({"handout", term.path("more"), "--assignment", term.path("week.toml"), "--with-solutions",
                        "static-member"})

@@ -6,11 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "course/scale.h"
+
 namespace structlab::course {
 
 struct AssignedExercise {
     std::string id;
-    double points = 0;
+    Scale scale;
     std::string terms;  // sentences on its weights and required criteria, if it has any
 
     // Such as "7.5 points".
@@ -31,6 +33,8 @@ struct Assigned {
 
 // With no exercises if the folder has no such file. Throws base::Error.
 Assigned read_assigned(const std::filesystem::path& course);
+// That of the assignment in the course in use, if the exercise is in it. Throws base::Error.
+std::optional<Scale> assigned_scale(const std::string& exercise);
 void write_assigned(const Assigned& assigned, const std::filesystem::path& course);
 
 }  // namespace structlab::course

@@ -6,6 +6,7 @@
 #include "analysis/report_json.h"
 #include "base/files.h"
 #include "base/words.h"
+#include "course/assigned.h"
 #include "course/judge_call.h"
 
 namespace structlab::course {
@@ -74,17 +75,23 @@ std::string report_json(const Exercise& exercise, const Verdict& verdict) {
         for (const analysis::Finding& finding : verdict.run->findings)
             findings.push_back(to_json(*verdict.run, finding));
     }
-    return analysis::dump({{"version", 1},
-                           {"exercise", exercise.id},
-                           {"outcome", name_of(verdict.outcome)},
-                           {"points", points == std::floor(points) ? Json(std::lround(points)) : Json(points)},
-                           {"max_points", most_points},
-                           {"problem", verdict.problem},
-                           {"criteria", Json(nlohmann::json(verdict.criteria))},
-                           {"bounds", Json(nlohmann::json(verdict.bounds))},
-                           {"notes", verdict.notes},
-                           {"trial", Json(nlohmann::json(verdict.trial))},
-                           {"findings", findings}});
+    Json report({{"version", 1},
+                 {"exercise", exercise.id},
+                 {"outcome", name_of(verdict.outcome)},
+                 {"points", points == std::floor(points) ? Json(std::lround(points)) : Json(points)},
+                 {"max_points", most_points},
+                 {"problem", verdict.problem},
+                 {"criteria", Json(nlohmann::json(verdict.criteria))},
+                 {"bounds", Json(nlohmann::json(verdict.bounds))},
+                 {"notes", verdict.notes},
+                 {"trial", Json(nlohmann::json(verdict.trial))},
+                 {"findings", findings}});
+    if (const std::optional<Scale> scale = assigned_scale(exercise.id)) {
+        const double earned = verdict.has_run() ? scale->earned_by(verdict.criteria, verdict.bounds).points : 0;
+        report["assigned"] = {{"points", verdict.needs_a_person() ? Json() : Json(earned)},
+                              {"max_points", scale->points}};
+    }
+    return analysis::dump(report);
 }
 
 }  // namespace structlab::course

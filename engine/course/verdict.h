@@ -17,6 +17,9 @@ namespace structlab::course {
 // `undecided`: it ran, but whether kernels did the work cannot be told from the run.
 enum class Outcome : std::uint8_t { pass, wrong, compile_error, limit, unsupported, grader_fault, undecided };
 
+// The key of a wrong result that could not be traced to any misconception.
+constexpr const char* key_without_cause = "result-differs";
+
 struct Criterion {
     std::string name;
     int points = 0;
@@ -79,6 +82,8 @@ struct Verdict {
     [[nodiscard]] bool needs_a_person() const {
         return outcome == Outcome::unsupported || outcome == Outcome::grader_fault || outcome == Outcome::undecided;
     }
+    // Whether the criteria decide its points.
+    [[nodiscard]] bool has_run() const { return outcome == Outcome::pass || outcome == Outcome::wrong; }
     [[nodiscard]] double share() const { return share_of(criteria, bounds); }
 };
 

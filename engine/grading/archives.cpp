@@ -17,6 +17,7 @@
 #include "grading/names.h"
 #include "grading/shelf.h"
 #include "grading/text.h"
+#include "grading/zip_headers.h"
 
 namespace structlab::grading {
 namespace {
@@ -169,6 +170,12 @@ void visit_archive_file(const fs::path& file, const Visitor& visit) {
     std::ifstream input(file, std::ios::binary);
     if (!input) throw Refusal(std::strerror(errno));
     start.resize(input.read(start.data(), std::ssize(start)).gcount());
+    input.clear();
+    if (const auto headers = mended_headers(input); !headers.empty()) {
+        std::string bytes = base::read_file(file);
+        for (const auto& [offset, header] : headers) bytes.replace(offset, header.size(), header);
+        return visit_archive_bytes(bytes, visit);
+    }
     visit_archive(
         [&](const Archive& reader) {
             require_open(reader, archive_read_open_filename(reader.get(), file.c_str(), block_bytes), start);

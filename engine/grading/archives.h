@@ -27,7 +27,7 @@ struct Entry {
 using Visitor = std::function<void(const Entry&)>;
 
 // These throw Refusal for what cannot be listed. Links are reported and not followed, apart from links to
-// folders at the top, which are the instructor's own. In a zip file, an entry with damaged data harms no other.
+// folders at the top, which are the instructor's own. In a zip file, a damaged entry harms no other.
 void visit_folder(const std::filesystem::path& folder, const std::filesystem::path& left_out, const Visitor& visit);
 void visit_archive_file(const std::filesystem::path& file, const Visitor& visit);
 void visit_archive_bytes(std::string_view bytes, const Visitor& visit);

@@ -11,9 +11,31 @@ namespace {
 
 using Record = nlohmann::json;
 
+// What grades.json says of one answer, and of one student, as far as it can explain a change.
+struct EarlierMark {
+    std::string outcome;
+    std::optional<double> points;
+    std::string file;
+    std::vector<bool> passed;
+    std::optional<std::string> digest;  // the first release wrote none
+    bool overridden = false;
+};
+
+struct EarlierGrade {
+    std::string student;
+    std::string id;
+    std::optional<double> total;
+    std::map<std::string, EarlierMark> exercises;
+    double late_percent = 0;
+    bool overridden = false;
+};
+
+STRUCTLAB_PACKED_AND_KEPT(EarlierMark, outcome, points, file, passed, digest, overridden)
+STRUCTLAB_PACKED_AND_KEPT(EarlierGrade, student, id, total, exercises, late_percent, overridden)
+
 struct EarlierRun {
-    Record head;             // all but the students
-    Shelf<Record> students;  // by id
+    Record head;                   // all but the students
+    Shelf<EarlierGrade> students;  // by id
 };
 
 // One student is in memory at a time.
@@ -30,9 +52,9 @@ EarlierRun read_earlier_run(std::istream& input) {
     return run;
 }
 
-std::string number_words(const Record& points) { return points.is_null() ? "no grade" : points_text(points); }
+std::string number_words(std::optional<double> points) { return points ? points_text(*points) : "no grade"; }
 
-std::string from_to(const Record& before, const Record& now) {
+std::string from_to(std::optional<double> before, std::optional<double> now) {
     return number_words(before) + " → " + number_words(now);
 }
 
@@ -43,53 +65,51 @@ Record exercise_in(const Record& head, const std::string& id) {
     return {};
 }
 
-std::string why_a_mark_changed(const Record& before, const Record& now, bool has_other_terms, bool has_other_seed) {
+std::string why_a_mark_changed(const EarlierMark& before, const Mark& now, const Answer& answer, bool has_other_terms,
+                               bool has_other_seed) {
     const std::string verdict =
-        now.at("outcome") == "pass"
-            ? "It passes."
-            : fmt::format("Now {}: {}", now.at("outcome").get<std::string>(), now.at("summary").get<std::string>());
-    if (now.value("overridden", false)) return "An override sets it. " + now.value("comment", "");
-    if (before.value("overridden", false)) return "Its override was taken away.";
-    if (now.at("outcome") == "missing") return "No answer is there any more.";
-    if (before.at("outcome") == "missing") return "An answer is there now. " + verdict;
-    if (before.at("file") != now.at("file"))
-        return fmt::format("{} was graded in place of {}. {}", now.at("file").get<std::string>(),
-                           before.at("file").get<std::string>(), verdict);
-    if (before.contains("digest") && before.at("digest") != now.at("digest"))
-        return "The answer has changed. " + verdict;
-    const bool has_same_verdict = before.at("outcome") == now.at("outcome") && before.at("passed") == now.at("passed");
-    if (has_same_verdict)
+        now.outcome == "pass" ? "It passes." : fmt::format("Now {}: {}", now.outcome, now.summary);
+    if (now.is_overridden) return "An override sets it. " + now.comment;
+    if (before.overridden) return "Its override was taken away.";
+    if (now.outcome == "missing") return "No answer is there any more.";
+    if (before.outcome == "missing") return "An answer is there now. " + verdict;
+    if (before.file != answer.file)
+        return fmt::format("{} was graded in place of {}. {}", answer.file, before.file, verdict);
+    if (before.digest && before.digest != answer.stored) return "The answer has changed. " + verdict;
+    if (before.outcome == now.outcome && before.passed == now.passed)
         return has_other_terms ? "The assignment's points or terms have changed."
                                : "The same verdict is scored otherwise.";
-    const char* cause = has_other_seed              ? "The seed has changed"
-                        : before.contains("digest") ? "The exercise, the compiler or structlab has changed"
-                                                    : "A newer structlab has judged it";
+    const char* cause = has_other_seed  ? "The seed has changed"
+                        : before.digest ? "The exercise, the compiler or structlab has changed"
+                                        : "A newer structlab has judged it";
     return fmt::format("{}. {}", cause, verdict);
 }
 
-std::vector<std::string> reasons_between(const Record& old_head, const Record& before, const Record& head,
-                                         const Record& now) {
+std::vector<std::string> reasons_between(const Record& old_head, EarlierGrade before, const Record& head,
+                                         const Gradebook& book, const Grade& now) {
     std::vector<std::string> reasons;
-    for (const auto& [id, mark] : now.at("exercises").items()) {
-        if (!before.at("exercises").contains(id)) {
+    for (std::size_t index = 0; index < book.columns.size(); ++index) {
+        const std::string& id = book.columns[index].exercise.id;
+        const Mark& mark = now.marks[index];
+        const auto old = before.exercises.extract(id);
+        if (!old) {
             reasons.push_back(id + " is assigned now.");
-        } else if (const Record& old = before.at("exercises").at(id); old.at("points") != mark.at("points")) {
+        } else if (old.mapped().points != mark.points) {
             const bool has_other_terms = exercise_in(old_head, id) != exercise_in(head, id) ||
-                                         old_head.value("partial_credit", true) != head.at("partial_credit");
-            reasons.push_back(trimmed(
-                fmt::format("{}: {}. {}", id, from_to(old.at("points"), mark.at("points")),
-                            why_a_mark_changed(old, mark, has_other_terms, old_head.at("seed") != head.at("seed")))));
+                                         old_head.value("partial_credit", true) != book.partial_credit;
+            const Answer answer = now.student.answers.contains(id) ? now.student.answers.at(id) : Answer();
+            reasons.push_back(trimmed(fmt::format(
+                "{}: {}. {}", id, from_to(old.mapped().points, mark.points),
+                why_a_mark_changed(old.mapped(), mark, answer, has_other_terms, old_head.at("seed") != book.seed))));
         }
     }
-    for (const auto& [id, mark] : before.at("exercises").items()) {
-        if (!now.at("exercises").contains(id)) reasons.push_back(id + " is no longer assigned.");
-    }
-    if (const double percent = before.value("late_percent", 0.0); percent != now.at("late_percent"))
+    for (const auto& [id, mark] : before.exercises) reasons.push_back(id + " is no longer assigned.");
+    if (before.late_percent != now.lateness.percent)
         reasons.push_back(
-            fmt::format("The late penalty went from {}% to {}%.", percent, now.at("late_percent").get<double>()));
-    if (now.at("overridden") && before.at("total") != now.at("total")) {
-        reasons.push_back(trimmed("An override sets the total. " + now.value("comment", "")));
-    } else if (before.value("overridden", false) && !now.at("overridden")) {
+            fmt::format("The late penalty went from {}% to {}%.", before.late_percent, now.lateness.percent));
+    if (now.is_overridden && before.total != now.total) {
+        reasons.push_back(trimmed("An override sets the total. " + now.comment));
+    } else if (before.overridden && !now.is_overridden) {
         reasons.emplace_back("The override of the total was taken away.");
     }
     return reasons;
@@ -100,21 +120,20 @@ Shelf<Change> changes_between(const EarlierRun& earlier, const Gradebook& book) 
     Shelf<Change> changes;
     Shelf<> matched;
     for (const Grade& grade : book.grades) {
-        const Record now = record_of(book, grade);
-        Change change{grade.student.label(), grade.page, number_words(now.at("total")), {"Not in the last run."}};
+        Change change{grade.student.label(), grade.page, number_words(grade.total), {"Not in the last run."}};
         auto before = earlier.students.under(grade.student.id + '\0').begin();
         while (before != earlier.students.end() && !matched.put(before.key())) ++before;
         if (before != earlier.students.end()) {
-            change.totals = from_to((*before).at("total"), now.at("total"));
-            change.reasons = reasons_between(earlier.head, *before, head, now);
+            change.totals = from_to((*before).total, grade.total);
+            change.reasons = reasons_between(earlier.head, *before, head, book, grade);
         }
         if (!change.reasons.empty()) changes.push_back(change);
     }
     for (auto before = earlier.students.begin(); before != earlier.students.end(); ++before) {
         if (matched.contains(before.key())) continue;
-        changes.push_back({Student{.name = (*before).at("student"), .id = (*before).at("id")}.label(),
+        changes.push_back({Student{.name = (*before).student, .id = (*before).id}.label(),
                            "",
-                           from_to((*before).at("total"), {}),
+                           from_to((*before).total, {}),
                            {"Not in these submissions. To regrade some students and keep the rest, use --student."}});
     }
     return changes;

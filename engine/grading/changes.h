@@ -15,7 +15,7 @@ struct Change {
     std::vector<std::string> reasons;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Change, student, page, totals, reasons)
+STRUCTLAB_PACKED(Change, student, page, totals, reasons)
 
 // Nothing if the file is not there, or is damaged.
 std::optional<Shelf<Change>> changes_since(const std::filesystem::path& grades_json, const Gradebook& book);

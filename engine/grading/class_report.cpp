@@ -195,6 +195,16 @@ void write_mistakes(const Graded& graded, const Shelf<std::string>& links, const
     out << "</section>\n";
 }
 
+void write_without_cause(const Statistics& statistics, const Shelf<std::string>& links, std::ostream& out) {
+    if (statistics.without_cause == 0) return;
+    out << "<section id=\"without-cause\"><h2>Wrong results with no cause found</h2><p class=\"quiet\">They break no "
+           "rule, and could not be traced to a line. These students need not share a mistake.</p>";
+    open_list(statistics.without_cause, "student", "names", out);
+    for (const std::string& link : links.under(course::key_without_cause + std::string(1, '\0')))
+        out << "<li>" << link << "</li>\n";
+    out << list_end << "</section>\n";
+}
+
 void write_concerns(const Gradebook& book, const Statistics& statistics, std::ostream& out) {
     if (statistics.concerns == 0) return;
     out << "<section id=\"attention\"><h2>Needs a person</h2>";
@@ -288,7 +298,9 @@ void write_class_report(const Graded& graded, const course::Course& course, cons
     write_concerns(book, graded.statistics, out);
     if (has_changes) write_changed(*graded.changes, out);
     out << pass_rates(book, graded.statistics) << histogram(book, graded.statistics);
-    write_mistakes(graded, students_by_mistake(book), course, store, out);
+    const Shelf<std::string> links = students_by_mistake(book);
+    write_mistakes(graded, links, course, store, out);
+    write_without_cause(graded.statistics, links, out);
     if (!graded.copies.empty()) write_copied(graded.copies, out);
     write_students(book, out);
     out << page_end;

@@ -20,7 +20,7 @@ struct Copy {
     [[nodiscard]] std::string heading() const;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Copy, set, exercise, is_the_reference, student, page)
+STRUCTLAB_PACKED(Copy, set, exercise, is_the_reference, student, page)
 
 Shelf<Copy> find_copies(const Gradebook& book, const Store& store);
 void write_copies(const Shelf<Copy>& copies, std::ostream& out);

@@ -37,7 +37,7 @@ public:
     [[nodiscard]] std::string markup() const {
         std::string text = fmt::format(
             "<section id=\"exercise-{}\"><header><h2>{}</h2>{}<span class=\"score\">{}</span></header>\n", number_,
-            escaped(column_.exercise.title), badge(result_.outcome), score(mark_.points, column_.points));
+            escaped(column_.exercise.title), badge(result_.outcome), score(mark_.points, column_.scale.points));
         text += remark_box(trimmed(mark_.is_overridden     ? "Your instructor set these points. " + mark_.comment
                                    : mark_.comment.empty() ? ""
                                                            : "Your instructor says: " + mark_.comment));
@@ -94,7 +94,7 @@ private:
             R"(<div class="criterion"><span class="sign {}" role="img" aria-label="{}">{}</span><span>{}{}</span>)"
             "<span class=\"number\">{}</span><div{}>{}</div></div>\n",
             style, meaning, sign, escaped(criterion.name),
-            column_.requires_it(criterion) ? " <small class=\"quiet\">required</small>" : "",
+            column_.scale.requires_it(criterion) ? " <small class=\"quiet\">required</small>" : "",
             book_.partial_credit ? score(criterion.earns() ? worth : 0, worth) : "",
             criterion.earns() ? " class=\"quiet\"" : "", why);
     }
@@ -196,7 +196,7 @@ std::string feedback_page(const Gradebook& book, const Grade& grade, const cours
         rows +=
             fmt::format("<tr><td><a href=\"#exercise-{}\">{}</a></td><td>{}</td><td class=\"number\">{}</td></tr>\n",
                         index + 1, escaped(column.exercise.title), badge(grade.marks[index].outcome),
-                        score(grade.marks[index].points, column.points));
+                        score(grade.marks[index].points, column.scale.points));
         sections += Section(book, grade, index, course, store).markup();
     }
     if (book.columns.size() > 1)

@@ -59,7 +59,7 @@ std::string feedback_text(const Gradebook& book, const Grade& grade, const Store
     for (std::size_t index = 0; index < book.columns.size(); ++index) {
         const Column& column = book.columns[index];
         text += fmt::format("\n== {} ({}): {}\n{}", column.exercise.title, column.exercise.id,
-                            score(grade.marks[index].points, column.points),
+                            score(grade.marks[index].points, column.scale.points),
                             feedback_text(column, grade.marks[index], store));
     }
     return printable(text);

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/error.h"
 #include "grading/judging.h"
@@ -14,23 +13,6 @@ namespace structlab::grading {
 namespace {
 
 constexpr std::size_t longest_summary = 300;
-
-double weight_of(const course::Criterion& criterion, const Column& column) {
-    const auto given = column.weights.find(criterion.name);
-    return given != column.weights.end() ? given->second : criterion.points;
-}
-
-std::vector<double> weights_of(const std::vector<course::Criterion>& criteria, const Column& column) {
-    std::vector<double> weights(criteria.size());
-    std::ranges::transform(criteria, weights.begin(),
-                           [&](const course::Criterion& each) { return weight_of(each, column); });
-    return weights;
-}
-
-double whole_weight(const Column& column) {
-    const std::vector<double> weights = weights_of(column.criteria, column);
-    return std::accumulate(weights.begin(), weights.end(), 0.0);
-}
 
 void require_criterion(const Task& task, const Column& column, const std::string& name) {
     if (std::ranges::count(column.criteria, name, &course::Criterion::name) > 0) return;
@@ -68,19 +50,7 @@ void diagnose(Mark& mark, const Result& result) {
             {mark.mistake, cause != nullptr ? in_words(mark.mistake) : "Not met: " + mark.mistake});
 }
 
-void give_points(Mark& mark, const Result& result, const Column& column, bool partial_credit) {
-    if (!result.has_run() || (result.outcome != "pass" && !partial_credit)) return;
-    for (const course::Criterion& criterion : result.criteria) {
-        if (criterion.passed || !column.requires_it(criterion)) continue;
-        mark.adjustment = fmt::format("This exercise earns points only if “{}” is met.", criterion.name);
-        return;
-    }
-    const std::vector<double> weights = weights_of(result.criteria, column);
-    mark.points = rounded(column.points * course::share_of(result.criteria, result.bounds, weights));
-    if (course::applies(result.bounds, result.criteria, weights)) mark.adjustment = result.bounds.reason;
-}
-
-Mark mark_of(const Student& student, const Column& column, bool partial_credit, const Store& store) {
+Mark mark_of(const Student& student, const Column& column, const Store& store) {
     Mark mark;
     if (const auto answer = student.answers.find(column.exercise.id); answer != student.answers.end()) {
         mark.job = column.job_for(answer->second.stored);
@@ -94,7 +64,10 @@ Mark mark_of(const Student& student, const Column& column, bool partial_credit, 
         mark.points = std::nullopt;
     } else {
         diagnose(mark, result);
-        give_points(mark, result, column, partial_credit);
+        const course::Earned earned =
+            result.has_run() ? column.scale.earned_by(result.criteria, result.bounds) : course::Earned();
+        mark.points = earned.points;
+        mark.adjustment = earned.adjustment;
         if (!mark.misconceptions.empty() && student.answers.at(column.exercise.id).is_starter)
             mark.misconceptions = {{"unchanged-starter", "The starter is handed in unchanged"}};
     }
@@ -170,19 +143,11 @@ std::string page_name(const Student& student, Shelf<int>& taken) {
 
 }  // namespace
 
-double Column::worth_of(const course::Criterion& criterion) const {
-    return points * weight_of(criterion, *this) / whole_weight(*this);
-}
-
-bool Column::requires_it(const course::Criterion& criterion) const {
-    return std::ranges::count(required, criterion.name) > 0;
-}
-
 bool Grade::is_decided() const { return is_overridden || std::ranges::any_of(marks, &Mark::is_overridden); }
 
 double Gradebook::most_points() const {
     double sum = 0;
-    for (const Column& column : columns) sum += column.points;
+    for (const Column& column : columns) sum += column.scale.points;
     return rounded(sum);
 }
 
@@ -195,16 +160,15 @@ Gradebook open_gradebook(const Assignment& assignment, const std::string& sandbo
     for (const Task& task : assignment.tasks) {
         Column column{.exercise = task.exercise,
                       .criteria = course::criteria_of(task.exercise),
-                      .weights = task.weights,
-                      .required = task.required};
+                      .scale = {0, task.weights, task.required, assignment.partial_credit}};
         for (const auto& [name, weight] : task.weights) require_criterion(task, column, name);
         for (const std::string& name : task.required) require_criterion(task, column, name);
-        if (rounded(whole_weight(column)) <= 0)
+        if (rounded(column.scale.whole_weight(column.criteria)) <= 0)
             throw base::Error(task.weights.empty()
                                   ? "no criterion of " + task.exercise.id + " has points: tag each, as in [4 points]"
                                   : task.place + ": the weights must not all be 0");
         column.exercise.folder = std::filesystem::absolute(column.exercise.folder);
-        column.points = rounded(task.points.value_or(whole_weight(column)));
+        column.scale.points = rounded(task.points.value_or(column.scale.whole_weight(column.criteria)));
         column.conditions = conditions_of(task.exercise, assignment.seed, sandbox);
         book.columns.push_back(std::move(column));
     }
@@ -228,9 +192,9 @@ void enter_grades(Gradebook& book, Submissions handed_in, const Overrides& overr
         grade.student.files.clear();
         const std::vector<Override> decisions = overrides.about(student);
         for (const Column& column : book.columns) {
-            Mark& mark = grade.marks.emplace_back(mark_of(student, column, book.partial_credit, store));
+            Mark& mark = grade.marks.emplace_back(mark_of(student, column, store));
             for (const Override& decision : decisions) {
-                if (decision.exercise == column.exercise.id) decide(mark, mark.points, column.points, decision);
+                if (decision.exercise == column.exercise.id) decide(mark, mark.points, column.scale.points, decision);
             }
         }
         const std::optional<Lateness> lateness = lateness_of(book.late, student.timing);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "course/scale.h"
 #include "grading/overrides.h"
 #include "grading/roster.h"
 
@@ -15,15 +16,14 @@ namespace structlab::grading {
 struct Column {
     course::Exercise exercise;
     std::vector<course::Criterion> criteria;
-    double points = 0;
-    std::map<std::string, double> weights;  // as the assignment gives them
-    std::vector<std::string> required;
+    course::Scale scale;
     std::string conditions;
 
     [[nodiscard]] Job job_for(const std::string& stored) const { return {exercise.folder, conditions, stored}; }
     // What the assignment gives for it.
-    [[nodiscard]] double worth_of(const course::Criterion& criterion) const;
-    [[nodiscard]] bool requires_it(const course::Criterion& criterion) const;
+    [[nodiscard]] double worth_of(const course::Criterion& criterion) const {
+        return scale.worth_of(criterion, criteria);
+    }
 };
 
 struct Misconception {
@@ -59,11 +59,10 @@ struct Grade {
     [[nodiscard]] bool is_decided() const;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Misconception, key, title)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Mark, outcome, points, passed, mistake, summary, misconceptions,
-                                                adjustment, is_overridden, comment, job)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Grade, student, marks, total, page, lateness, penalty, is_overridden,
-                                                comment, is_kept)
+STRUCTLAB_PACKED_AND_KEPT(Misconception, key, title)
+STRUCTLAB_PACKED_AND_KEPT(Mark, outcome, points, passed, mistake, summary, misconceptions, adjustment, is_overridden,
+                          comment, job)
+STRUCTLAB_PACKED_AND_KEPT(Grade, student, marks, total, page, lateness, penalty, is_overridden, comment, is_kept)
 
 struct Gradebook {
     std::string title;

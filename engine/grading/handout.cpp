@@ -57,10 +57,10 @@ course::Assigned as_students_see(const Gradebook& book) {
         std::ranges::transform(column.criteria, shares.begin(), [&](const course::Criterion& criterion) {
             return fmt::format("{} ({})", criterion.name, points_text(column.worth_of(criterion)));
         });
-        std::string terms = column.weights.empty() ? "" : fmt::format("The points: {}.", fmt::join(shares, "; "));
-        if (!column.required.empty())
-            terms += fmt::format(" It earns nothing without: {}.", fmt::join(column.required, "; "));
-        assigned.exercises.push_back({column.exercise.id, column.points, trimmed(terms)});
+        std::string terms = column.scale.weights.empty() ? "" : fmt::format("The points: {}.", fmt::join(shares, "; "));
+        if (!column.scale.required.empty())
+            terms += fmt::format(" It earns nothing without: {}.", fmt::join(column.scale.required, "; "));
+        assigned.exercises.push_back({column.exercise.id, column.scale, trimmed(terms)});
     }
     return assigned;
 }
@@ -86,7 +86,9 @@ void require_new_or_empty(const fs::path& folder) {
 
 bool is_built_in(const course::Exercise& exercise) {
     std::error_code absent;
-    return fs::equivalent(exercise.folder, toolchain::data_folder() / "exercises" / exercise.id, absent);
+    const fs::path list = toolchain::data_folder() / "solutions/public.txt";
+    return fs::equivalent(exercise.folder, toolchain::data_folder() / "exercises" / exercise.id, absent) &&
+           fs::exists(list) && ('\n' + base::read_source(list)).find('\n' + exercise.id + '\n') != std::string::npos;
 }
 
 void copy_without_solution(const course::Exercise& exercise, const fs::path& course, const course::Audience& audience) {

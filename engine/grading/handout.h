@@ -11,7 +11,7 @@ namespace structlab::grading {
 // `with_solutions`. The folder must be new or empty. Gives the ids of the exercises whose solutions were left out.
 std::vector<std::string> write_handout(const Assignment& assignment, const std::vector<std::string>& with_solutions,
                                        const std::filesystem::path& folder);
-// Whether it comes with structlab, so that its solution is public.
+// Whether it comes with structlab, so that its solution is public. One that was added beside those does not.
 bool is_built_in(const course::Exercise& exercise);
 
 // Into a course folder, with the headers for its driver.

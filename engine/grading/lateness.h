@@ -39,9 +39,8 @@ struct Lateness {
     [[nodiscard]] std::string in_words() const;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Timing, is_marked_late, late_by, handed_in, platform_due, extension,
-                                                days_late)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Lateness, is_late, by, percent, doubt)
+STRUCTLAB_PACKED_AND_KEPT(Timing, is_marked_late, late_by, handed_in, platform_due, extension, days_late)
+STRUCTLAB_PACKED_AND_KEPT(Lateness, is_late, by, percent, doubt)
 
 // Nothing if no fact tells.
 std::optional<Lateness> lateness_of(const LatePolicy& policy, const Timing& timing);

@@ -145,7 +145,7 @@ std::string write_package(const std::string& platform, const Assignment& assignm
         "name the handin handin.zip, set the autograder's timeout to {} seconds, and add these problems:",
         (folder / "image/Dockerfile").string(), seconds_for_an_exercise * (assignment.tasks.size() + 1));
     for (const Column& column : book.columns)
-        words += fmt::format("\n  {} ({} points)", column.exercise.id, points_text(column.points));
+        words += fmt::format("\n  {} ({} points)", column.exercise.id, points_text(column.scale.points));
     return words;
 }
 

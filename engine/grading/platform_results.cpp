@@ -55,7 +55,7 @@ Report judge_folder(const Assignment& assignment, const std::filesystem::path& s
         const Column& column = book.columns[index];
         const std::string text = feedback_text(column, grade.marks[index], store);
         report.parts.push_back({column.exercise.id, column.exercise.title, grade.marks[index].outcome,
-                                grade.marks[index].points, column.points,
+                                grade.marks[index].points, column.scale.points,
                                 printable(text.substr(0, most_text / book.columns.size()))});
     }
     return report;

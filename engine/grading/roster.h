@@ -15,7 +15,7 @@ struct Enrolled {
     bool has_grade = false;  // in the platform, already
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Enrolled, person, other_ids, group, handed_in, has_grade)
+STRUCTLAB_PACKED(Enrolled, person, other_ids, group, handed_in, has_grade)
 
 // The assignment's column in Canvas's gradebook.
 struct CanvasColumn {

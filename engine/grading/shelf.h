@@ -11,6 +11,8 @@
 #include <string>
 #include <string_view>
 
+#include "grading/packing.h"
+
 namespace structlab::grading {
 
 // For one thread at a time.
@@ -41,7 +43,7 @@ private:
 // A part of a key that sorts as the number does.
 std::string sortable(std::uint64_t number);
 
-// Value is anything that nlohmann::json can hold. With the default, it is a set of keys.
+// Value is anything that can be packed. With the default, it is a set of keys.
 template <class Value = bool>
 class Shelf {
 public:
@@ -69,7 +71,7 @@ public:
             is_at_end_ = !item || !item->key.starts_with(prefix_);
             if (is_at_end_) return;
             key_ = std::move(item->key);
-            value_ = unpacked(item->value);
+            Unpacker{item->value}.all(value_);
         }
 
         const ByteShelf* bytes_;
@@ -86,9 +88,9 @@ public:
 
     // Whether the key is new.
     bool put(std::string_view key, const Value& value = {}) {
-        std::string bytes;
-        nlohmann::json::to_cbor(nlohmann::json(value), bytes);
-        return bytes_.put(key, bytes);
+        Packer packer;
+        packer.all(value);
+        return bytes_.put(key, packer.bytes);
     }
     // These two are for a shelf that is used as a list, and given no keys of its own.
     void push_back(const Value& value) { put(sortable(size()), value); }
@@ -96,7 +98,9 @@ public:
 
     [[nodiscard]] std::optional<Value> find(std::string_view key) const {
         const std::optional<ByteShelf::Item> item = bytes_.from(key);
-        return item && item->key == key ? std::optional<Value>(unpacked(item->value)) : std::nullopt;
+        std::optional<Value> value;
+        if (item && item->key == key) Unpacker{item->value}.all(value.emplace());
+        return value;
     }
     [[nodiscard]] bool contains(std::string_view key) const { return find(key).has_value(); }
     [[nodiscard]] Value front() const { return *begin(); }
@@ -110,8 +114,6 @@ public:
     }
 
 private:
-    static Value unpacked(const std::string& bytes) { return nlohmann::json::from_cbor(bytes).get<Value>(); }
-
     ByteShelf bytes_;
 };
 

@@ -44,6 +44,8 @@ Statistics::Statistics(const Gradebook& book) : students(book.grades.size()), co
         for (std::size_t index = 0; index < exercises.size(); ++index) count_mark(grade.marks[index], exercises[index]);
         count_mistakes(book, grade, by_name);
     }
+    if (const auto unexplained = by_name.extract(course::key_without_cause))
+        without_cause = unexplained.mapped().students;
     for (auto& [name, common] : by_name) mistakes.push_back(std::move(common));
     std::ranges::stable_sort(mistakes, std::greater(), &CommonMistake::students);
 }

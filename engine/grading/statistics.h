@@ -39,6 +39,7 @@ struct Statistics {
     std::size_t late = 0;
     std::size_t absent = 0;
     std::size_t concerns = 0;
+    std::size_t without_cause = 0;  // students with a wrong result that is none of the mistakes
     std::map<double, std::size_t> by_total;
     std::vector<ExerciseCounts> exercises;  // by column
     std::vector<CommonMistake> mistakes;    // the commonest first

@@ -10,6 +10,7 @@
 
 #include "course/answer.h"
 #include "course/verdict.h"
+#include "grading/packing.h"
 
 namespace structlab::grading {
 
@@ -22,7 +23,7 @@ struct Job {
     auto operator<=>(const Job&) const = default;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, exercise_folder, conditions, answer)
+STRUCTLAB_PACKED_AND_KEPT(Job, exercise_folder, conditions, answer)
 
 struct Remark {
     std::string file;

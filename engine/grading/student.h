@@ -79,13 +79,11 @@ struct Student {
     }
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Concern, kind, subject, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HandedFile, path, stored, exercise, is_given, is_part, is_starter, is_named_so,
-                                   upload)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, file, stored, is_starter, other_files)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Person, name, id, canvas_id, login)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Student, layout, name, id, answers, concerns, files, timing, members,
-                                                canvas_id, login, return_name, returns_as_zip, is_absent,
-                                                stays_out_of_uploads, has_damaged_file)
+STRUCTLAB_PACKED_AND_KEPT(Concern, kind, subject, text)
+STRUCTLAB_PACKED_AND_KEPT(HandedFile, path, stored, exercise, is_given, is_part, is_starter, is_named_so, upload)
+STRUCTLAB_PACKED_AND_KEPT(Answer, file, stored, is_starter, other_files)
+STRUCTLAB_PACKED_AND_KEPT(Person, name, id, canvas_id, login)
+STRUCTLAB_PACKED_AND_KEPT(Student, layout, name, id, answers, concerns, files, timing, members, canvas_id, login,
+                          return_name, returns_as_zip, is_absent, stays_out_of_uploads, has_damaged_file)
 
 }  // namespace structlab::grading

@@ -63,30 +63,6 @@ std::string canvas_title(std::string title) {
     return title;
 }
 
-}  // namespace
-
-Json head_of(const Gradebook& book) {
-    Json exercises = Json::array();
-    for (const Column& column : book.columns) {
-        Json criteria = Json::array();
-        for (const course::Criterion& criterion : column.criteria) {
-            criteria.push_back({{"name", criterion.name}, {"points", column.worth_of(criterion)}});
-            if (column.requires_it(criterion)) criteria.back()["required"] = true;
-        }
-        exercises.push_back({{"id", column.exercise.id},
-                             {"title", column.exercise.title},
-                             {"max_points", column.points},
-                             {"criteria", std::move(criteria)}});
-    }
-    return {{"version", grades_version},
-            {"title", book.title},
-            {"seed", book.seed},
-            {"max_points", book.most_points()},
-            {"partial_credit", book.partial_credit},
-            {"due", book.late.due ? moment_text(*book.late.due) : ""},
-            {"exercises", std::move(exercises)}};
-}
-
 Json record_of(const Gradebook& book, const Grade& grade) {
     const Student& student = grade.student;
     Json exercises = Json::object();
@@ -126,6 +102,30 @@ Json record_of(const Gradebook& book, const Grade& grade) {
             {"overridden", grade.is_overridden},
             {"comment", grade.comment},
             {"members", std::move(members)}};
+}
+
+}  // namespace
+
+Json head_of(const Gradebook& book) {
+    Json exercises = Json::array();
+    for (const Column& column : book.columns) {
+        Json criteria = Json::array();
+        for (const course::Criterion& criterion : column.criteria) {
+            criteria.push_back({{"name", criterion.name}, {"points", column.worth_of(criterion)}});
+            if (column.scale.requires_it(criterion)) criteria.back()["required"] = true;
+        }
+        exercises.push_back({{"id", column.exercise.id},
+                             {"title", column.exercise.title},
+                             {"max_points", column.scale.points},
+                             {"criteria", std::move(criteria)}});
+    }
+    return {{"version", grades_version},
+            {"title", book.title},
+            {"seed", book.seed},
+            {"max_points", book.most_points()},
+            {"partial_credit", book.partial_credit},
+            {"due", book.late.due ? moment_text(*book.late.due) : ""},
+            {"exercises", std::move(exercises)}};
 }
 
 void write_grades_csv(const Gradebook& book, std::ostream& out) {
@@ -178,7 +178,7 @@ void write_grades_junit(const Gradebook& book, std::ostream& out) {
                 cases += fmt::format(
                     "      <properties><property name=\"points\" value=\"{}\"/><property name=\"max_points\" "
                     "value=\"{}\"/></properties>\n",
-                    points_text(*mark.points), points_text(book.columns[index].points));
+                    points_text(*mark.points), points_text(book.columns[index].scale.points));
             }
             if (const std::string element = own.add(mark.outcome); !element.empty())
                 cases +=

@@ -7,9 +7,8 @@
 
 namespace structlab::grading {
 
-// What grades.json says of the assignment, and of one student.
+// What grades.json says of the assignment.
 nlohmann::ordered_json head_of(const Gradebook& book);
-nlohmann::ordered_json record_of(const Gradebook& book, const Grade& grade);
 
 void write_grades_csv(const Gradebook& book, std::ostream& out);
 void write_grades_json(const Gradebook& book, std::ostream& out);

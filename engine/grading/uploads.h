@@ -22,7 +22,7 @@ struct Upload {
     void add(const Upload& other);
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Upload, files, concerns, unlisted, is_unreadable)
+STRUCTLAB_PACKED(Upload, files, concerns, unlisted, is_unreadable)
 
 // The texts go into the store. `path` is as the student named it, and `number` is higher for a later upload.
 Upload read_upload(const Entry& entry, const std::string& path, std::uint64_t number, const Recogniser& recogniser,

@@ -89,7 +89,7 @@ void require_kernel_reads(trace::Storage storage, const std::string& message);
 
 // What one of the driver's scalar variables held last; 0 if it never had a value.
 std::uint64_t driver_value(const Trial& trial, const std::string& variable);
-// The student's first launch, or else the first of their lines that ran.
+// The student's first launch, or else the first of their lines that ran, or else their function that was to be called.
 trace::Line launch_line(const Trial& trial);
 // Allocated as pinned memory, or registered at some time.
 bool is_pinned(const analysis::Model& model, const analysis::Object& object);

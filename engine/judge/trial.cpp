@@ -59,6 +59,23 @@ std::string output_in_words(std::string text) {
     return base::printable(text);
 }
 
+// The function that the given code calls, or main, or else the last one. Nothing if the answer has none.
+trace::Line entry_of_answer(const analysis::Analysis& run) {
+    std::unordered_set<std::string_view> called{"main"};
+    std::vector<analysis::Phrase> names;
+    for (const analysis::Statement* statement : run.source.all_statements()) {
+        if (statement->kind != analysis::StatementKind::function) continue;
+        if (!run.trace.sources[statement->whole.file()].is_given) {
+            names.push_back(statement->signature().callee);
+            continue;
+        }
+        for (const analysis::CallPhrase& call : statement->whole.calls()) called.insert(call.callee.name());
+    }
+    const auto entry =
+        std::ranges::find_if(names, [&](const analysis::Phrase& name) { return called.contains(name.name()); });
+    return entry != names.end() ? entry->line() : names.empty() ? trace::Line() : names.back().line();
+}
+
 }  // namespace
 
 double Details::as_shown(double value) const { return canonical(grain > 0 ? std::round(value / grain) : value); }
@@ -128,7 +145,7 @@ trace::Line launch_line(const Trial& trial) {
     }
     const auto first =
         std::ranges::find_if(model.steps, [&](const analysis::StepInfo& step) { return is_students(step->at); });
-    return first != model.steps.end() ? (*first)->at : trace::Line{0, 1};
+    return first != model.steps.end() ? (*first)->at : entry_of_answer(*trial.run);
 }
 
 std::string line_in_words(const Trial& trial, trace::Line at) { return "l" + trial.run->source.label(at).substr(1); }

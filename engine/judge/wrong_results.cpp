@@ -90,6 +90,41 @@ const Stored* stored_like(const Trial& trial, const Result& wanted, analysis::Pl
     return found;
 }
 
+// A common value is known by its company: a kernel stored it beside the result before it, or the one after.
+const Stored* stored_in_a_row(const Trial& trial, std::size_t index) {
+    const Details& details = *trial.details;
+    const std::vector<Stored>& stored = flow_of(trial).stored;
+    const auto shows = [&](std::size_t store, std::size_t result) {
+        return store < stored.size() && result < details.judged.size() &&
+               details.judged[result].kind != Result::Kind::word &&
+               details.as_shown(stored[store].value) == details.as_shown(details.judged[result].value);
+    };
+    for (std::size_t at = stored.size(); at-- > 0;) {
+        if (shows(at, index) && stored[at].value != 0 && (shows(at + 1, index + 1) || shows(at - 1, index - 1)))
+            return &stored[at];
+    }
+    return nullptr;
+}
+
+// For a result that was printed or worked out on the spot, and that no kernel stored.
+Complaint complaint_without_origin(const Trial& trial, const Stored* right) {
+    const Flow& flow = flow_of(trial);
+    if (flow.has_kernel_stored && flow.first_fetch == analysis::never && !flow.has_lost_sight) {
+        return {" Nothing that a kernel stored came back to the host.", launch_line(trial),
+                "After the kernel, copy its results from the device, and hand those back.", "results-not-fetched",
+                "Results are left on the device"};
+    }
+    if (right != nullptr) {
+        return {fmt::format(" A kernel stored the right value in {}, at {}.",
+                            path_of(trial.run->model, right->place).text, line_in_words(trial, right->at)),
+                right->at, "Follow that value from the device to where it is handed back.", "host-stores-another-value",
+                "The host hands back the wrong values"};
+    }
+    return {"", launch_line(trial),
+            "Work this result out by hand from the input, and follow it from the kernel to where it is handed back.",
+            course::key_without_cause, "A wrong result, for which no cause was found"};
+}
+
 // The reason is to follow the sentence about the value.
 Complaint complaint_by_origin(const Trial& trial, std::size_t index) {
     const Details& details = *trial.details;
@@ -113,6 +148,10 @@ Complaint complaint_by_origin(const Trial& trial, std::size_t index) {
     if (const Stored* same = origin.kind != Origin::Kind::kernel && !origin.was_on_device
                                  ? stored_like(trial, details.judged[index], {})
                                  : nullptr)
+        origin = {Origin::Kind::kernel, same->at};
+    if (const Stored* same = delivery.place || origin.at || flow.first_fetch == analysis::never
+                                 ? nullptr
+                                 : stored_in_a_row(trial, index))
         origin = {Origin::Kind::kernel, same->at};
     const std::string line = origin.at ? line_in_words(trial, origin.at) : "a library's code";
     if (origin.kind == Origin::Kind::kernel) {
@@ -138,9 +177,7 @@ Complaint complaint_by_origin(const Trial& trial, std::size_t index) {
                 "Have a kernel compute it, and then copy it back to where the caller reads it.", "result-never-written",
                 "Some results are never handed back"};
     }
-    return {"", launch_line(trial),
-            "Work this result out by hand from the input, and follow it from the kernel to where it is handed back.",
-            "result-differs", "A value is wrong, with no mistake in the use of memory"};
+    return complaint_without_origin(trial, right);
 }
 
 std::string values_in_words(const Trial& trial, std::size_t index) {
