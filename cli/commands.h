@@ -33,6 +33,8 @@ struct Arguments {
 
 int run(const Arguments& arguments);
 int explain(const Arguments& given);
+int inspect(const Arguments& arguments);
+int traffic(const Arguments& arguments);
 int build(const Arguments& arguments);
 int view(const Arguments& arguments);
 // The viewer where the learner left off, or the terminal course where there is no display.
@@ -52,6 +54,8 @@ int solution(const Arguments& arguments);
 
 // The request with its files told from its arguments. Warns of an executable that is older than its sources.
 toolchain::Request program_named(toolchain::Request request);
+// Runs it, or opens its trace, and tells standard error of anything that went wrong.
+std::shared_ptr<const analysis::Analysis> run_for_its_kernels(toolchain::Request request);
 const course::Course& the_course();
 // The id that a lesson's number or an exercise's file name stands for; anything else as it is.
 std::string id_for(const std::string& name);

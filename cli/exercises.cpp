@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "course/answer.h"
 #include "course/assigned.h"
+#include "course/insides.h"
 #include "grading/hand_in.h"
 
 namespace structlab::cli {
@@ -115,6 +116,7 @@ Outcome check_once(const Arguments& arguments, const course::Exercise& exercise,
     attempt.file = is_own ? workspace.file_of(exercise) : arguments.answer;
     if (std::filesystem::is_directory(attempt.file)) attempt.file /= exercise.files.front();
     attempt.real_gpu = arguments.request.real_gpu;
+    attempt.keeping = trace::Keeping::all;
     const course::Verdict verdict = course::check(exercise, attempt);
     if (arguments.json) fmt::print("{}", report_json(exercise, verdict));
     if (!arguments.json) print_verdict(arguments, exercise, verdict);
@@ -130,7 +132,7 @@ Outcome check_once(const Arguments& arguments, const course::Exercise& exercise,
     std::filesystem::path kept = arguments.save;
     if (kept.empty() && is_own && verdict.outcome != Outcome::pass) kept = workspace.trace_of(exercise);
     if (verdict.run && !kept.empty()) {
-        trace::save(verdict.run->trace, kept);
+        course::save_with_blocks(*verdict.run, kept);
         if (!arguments.json) fmt::print("\nSee this run: structlab view {}\n", shell_word(kept));
         if (!arguments.json && !has_display())
             fmt::print("With no display, add --export run.txt, or --export run.html for a page to step through.\n");

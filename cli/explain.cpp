@@ -7,6 +7,7 @@
 #include "analysis/report_json.h"
 #include "base/files.h"
 #include "cli/commands.h"
+#include "course/insides.h"
 #include "fixing/fixes.h"
 
 namespace structlab::cli {
@@ -163,12 +164,13 @@ int explain(const Arguments& given) {
     arguments.request = program_named(given.request);
     toolchain::Request request = arguments.request;
     request.reads_our_input = true;
+    request.keeping = arguments.save.empty() ? trace::Keeping::suspects : trace::Keeping::all;
     const fixing::Options options{.input = arguments.no_patch ? std::nullopt : base::input_ahead()};
     const auto analysed = course::analysed_with_lessons(
         request.file.extension() == ".trace" ? trace::load(request.file) : toolchain::record(request));
     const Analysis& result = *analysed;
     arguments.json ? offer_as_json(arguments, result, options) : print_diagnosis(result);
-    if (!arguments.save.empty()) trace::save(result.trace, arguments.save);
+    if (!arguments.save.empty()) course::save_with_blocks(result, arguments.save);
     if (!arguments.json && !arguments.no_patch) offer_in_words(arguments, result, options);
     if (result.status == Status::limit || result.status == Status::unsupported) return could_not_judge;
     return result.status == Status::clean ? 0 : 1;

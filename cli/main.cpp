@@ -23,6 +23,9 @@ constexpr const char* examples = R"(Examples:
                                      several files, or their folder, and arguments
   structlab build -- make            build a project its own way; then explain ./app
   structlab view homework.cu         step through its memory
+  structlab inspect --block 1 --thread 5 homework.cu
+                                     follow one thread through a kernel
+  structlab traffic homework.cu      see what its layout of data costs
   structlab check                    judge your answer to the current exercise
   structlab grade class.zip --out graded
                                      grade a download from Canvas or Moodle
@@ -54,12 +57,32 @@ void add_program_options(CLI::App& command, toolchain::Request& request) {
     limit("--compile-limit", request.limits.compile_seconds, "The compiler's time", "SECONDS");
 }
 
+void add_thread_options(CLI::App& command, viewer::Options& view) {
+    command.add_option("--launch", view.launch, "Look inside this launch, counted from 1")
+        ->check(CLI::PositiveNumber.description(""))
+        ->type_name("N");
+    const auto add_index = [&](const char* name, trace::Triple& index, const char* help) {
+        const auto take = [name, &index, &view](const std::vector<std::uint32_t>& given) {
+            if (given.size() > index.size()) throw CLI::ValidationError(name, "takes at most three numbers");
+            std::ranges::copy(given, index.begin());
+            view.launch = view.launch.value_or(1);
+        };
+        command.add_option_function<std::vector<std::uint32_t>>(name, take, help)
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->type_name("X[,Y[,Z]]");
+    };
+    add_index("--block", view.thread.block, "Its blockIdx");
+    add_index("--thread", view.thread.thread, "Its threadIdx");
+}
+
 void add_view_options(CLI::App& command, Arguments& arguments) {
     viewer::Options& view = arguments.view;
     command.add_option("what", arguments.name,
                        "A lesson's or exercise's id, a saved trace, or a program as `run` takes it");
     command.add_option("arguments", arguments.request.arguments, "More source files; after --, the program's own");
     command.add_option("--step", view.step, "Start at this step, counted from 0");
+    add_thread_options(command, view);
     command.add_option("--tab", view.tab, "For a lesson")
         ->check(CLI::IsMember({"predict", "broken", "fixed", "compare", "exercise"}));
     command.add_option("--screenshot", view.screenshot, "Write a picture of the window, and exit")
@@ -102,16 +125,20 @@ int parse_and_run(int count, char** words) {
     const auto add = [&](const char* name, const char* help, Command function) -> CLI::App& {
         CLI::App& command =
             *app.add_subcommand(name, help)->footer("")->callback([&chosen, function] { chosen = function; });
-        if (function != run && function != explain && function != build) add_workspace(command);
-        if (function == explain || function == list || function == check)
+        const bool reports_on_a_program = function == explain || function == inspect || function == traffic;
+        if (function != run && !reports_on_a_program && function != build) add_workspace(command);
+        if (reports_on_a_program || function == list || function == check)
             command.add_flag("--json", arguments.json, "Print one JSON object");
         if (function == explain || function == check)
             command.add_option("--save", arguments.save, "Keep the run, for `structlab view`")->type_name("OUT.trace");
         return command;
     };
     add_workspace(app);
-    for (CLI::App* command : {&add("run", "Compile and run a program on the virtual device", run),
-                              &add("explain", "Run a program, and name the cause of each mistake", explain)}) {
+    for (CLI::App* command :
+         {&add("run", "Compile and run a program on the virtual device", run),
+          &add("explain", "Run a program, and name the cause of each mistake", explain),
+          &add("inspect", "List the lines that one thread of a kernel runs, with its variables", inspect),
+          &add("traffic", "Count what each line of the kernels asks of memory", traffic)}) {
         add_program_options(*command, arguments.request);
         command
             ->add_option("file", arguments.request.file,
@@ -121,6 +148,7 @@ int parse_and_run(int count, char** words) {
                             "More source files; then, or after --, the program's own");
         command->positionals_at_end();
     }
+    add_thread_options(*app.get_subcommand("inspect"), arguments.view);
     CLI::App& explaining = *app.get_subcommand("explain");
     explaining.add_flag("--no-patch", arguments.no_patch, "Do not try fixes, which builds and runs the program again");
     explaining.add_flag("--fix", arguments.fix, "Apply the fix that was tried, keeping a backup")

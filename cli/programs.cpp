@@ -22,6 +22,21 @@ toolchain::Request program_named(toolchain::Request request) {
     return request;
 }
 
+std::shared_ptr<const analysis::Analysis> run_for_its_kernels(toolchain::Request request) {
+    if (request.real_gpu) throw base::Error("only the virtual device can look inside a kernel, so leave out --gpu");
+    request.reads_our_input = true;
+    const auto run = std::make_shared<analysis::Analysis>(
+        request.file.extension() == ".trace" ? trace::load(request.file) : toolchain::record(request));
+    analysis::ReportStyle style = style_for(stderr);
+    style.pictures = style.notes = false;
+    if (run->status != Status::findings) {
+        fmt::print(stderr, "{}", report_text(*run, style));
+    } else {
+        fmt::print(stderr, "structlab: this run has a mistake, which `structlab explain` names.\n");
+    }
+    return run;
+}
+
 int build(const Arguments& arguments) {
     std::vector<std::string> command = arguments.request.arguments;
     if (!command.empty() && command.front() == "--") command.erase(command.begin());

@@ -15,6 +15,8 @@ struct Options {
     std::string lesson;          // or an exercise; with neither this nor a file, it opens where the learner left off
     toolchain::Request request;  // its file may be a saved trace
     std::optional<std::size_t> step;
+    std::optional<std::uint64_t> launch;  // to start inside; `step` is then one of the thread's
+    trace::Thread thread;
     std::string tab;
     std::string theme = "dark";
     std::array<int, 2> size{1440, 860};

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/folding.h"
+#include "analysis/inside/witnesses.h"
 #include "analysis/real_gpu.h"
 #include "analysis/rules/rule.h"
 #include "base/words.h"
@@ -61,6 +62,7 @@ Analysis::Analysis(trace::Trace recorded) : trace(std::move(recorded)), source(t
     findings = folded(model, std::move(inquiry.conclusions));
     if (model.gpu != nullptr && !trace.virtual_run.empty()) adopt_virtual_findings(*this);
     status = status_of(trace, findings);
+    quote_locals(*this, trace.blocks);
 }
 
 std::vector<Patch> repairs_for(const Analysis& /*analysis*/, const Finding& finding) { return finding.repairs; }

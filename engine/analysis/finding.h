@@ -17,6 +17,7 @@ struct Beat {
     Line at;
     std::string text;  // a whole sentence
     StepIndex step = 0;
+    std::optional<trace::ThreadMoment> moment{};  // if it tells what one thread did, in that step's launch
 };
 
 // What a picture should point at.

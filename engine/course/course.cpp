@@ -9,6 +9,7 @@
 #include "analysis/steps.h"
 #include "base/files.h"
 #include "course/exercise_file.h"
+#include "course/insides.h"
 #include "toolchain/installation.h"
 
 namespace structlab::course {
@@ -161,6 +162,7 @@ Exercise load_exercise(const fs::path& folder) { return read_one(folder / "exerc
 std::shared_ptr<analysis::Analysis> analysed_with_lessons(trace::Trace recorded) {
     auto run = std::make_shared<analysis::Analysis>(std::move(recorded));
     if (run->findings.empty()) return run;
+    witness_findings(*run);
     static const std::map<analysis::Pattern, std::string> claims = [] {
         std::map<analysis::Pattern, std::string> found;
         for (const fs::path& folder : {toolchain::course_folder(), toolchain::data_folder()}) {

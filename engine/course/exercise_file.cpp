@@ -85,7 +85,7 @@ PlannedTrial read_trial(const Table& table, const Exercise& exercise) {
 
 Technique read_technique(const Table& table) {
     table.allow_only({"name", "points", "shared_memory", "least_threads", "most_global_loads", "most_global_stores",
-                      "most_atomics", "most_launches"});
+                      "most_atomics", "most_launches", "least_percent_used", "most_sectors", "most_bank_conflicts"});
     Technique technique{.name = table.text("name"),
                         .points = number_between(table, "points", 1, 0, most_points_of_a_criterion),
                         .needs_shared_memory = table.get("shared_memory", false),
@@ -93,9 +93,14 @@ Technique read_technique(const Table& table) {
                         .most_global_loads = table.get_if<std::uint64_t>("most_global_loads"),
                         .most_global_stores = table.get_if<std::uint64_t>("most_global_stores"),
                         .most_atomics = table.get_if<std::uint64_t>("most_atomics"),
-                        .most_launches = table.get_if<std::uint64_t>("most_launches")};
+                        .most_launches = table.get_if<std::uint64_t>("most_launches"),
+                        .least_percent_used = table.get_if<std::uint64_t>("least_percent_used"),
+                        .most_sectors = table.get_if<std::uint64_t>("most_sectors"),
+                        .most_bank_conflicts = table.get_if<std::uint64_t>("most_bank_conflicts")};
+    if (technique.least_percent_used > 100) table.fail("least_percent_used", "must be from 0 to 100");
     if (!technique.needs_shared_memory && !technique.least_threads && !technique.most_global_loads &&
-        !technique.most_global_stores && !technique.most_atomics && !technique.most_launches)
+        !technique.most_global_stores && !technique.most_atomics && !technique.most_launches &&
+        !technique.is_on_traffic())
         table.fail("name", "is of a criterion that asks for nothing");
     return technique;
 }

@@ -9,7 +9,8 @@
 
 namespace structlab::course {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attempt, file, seed, real_gpu, shown_as, is_grading, shown_trial, skips_kernels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attempt, file, seed, real_gpu, shown_as, is_grading, shown_trial, skips_kernels,
+                                   keeping)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, exercise, attempt, recording_folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spot, object, offset, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, outcome, criteria, problem, bounds, notes, trial)
@@ -50,7 +51,8 @@ bool counts(const analysis::Finding& finding) {
 }
 
 Verdict call_judge(const Order& order) {
-    const base::ScratchFolder scratch;
+    const auto folder = std::make_shared<std::pair<base::ScratchFolder, fs::path>>();
+    const base::ScratchFolder& scratch = folder->first;
     nlohmann::json message = order;
     if (order.attempt.sandbox) message["sandbox"] = *order.attempt.sandbox;
     write_message(scratch.path() / "order", message);
@@ -65,6 +67,8 @@ Verdict call_judge(const Order& order) {
     if (order.attempt.file.empty()) return verdict;
     trace::Trace run = trace::load(scratch.path() / "trace");
     run.has_fixed_limits = true;
+    folder->second = scratch.path() / "journal";
+    if (fs::exists(folder->second)) run.journal = {folder, &folder->second};
     verdict.run = analysed_with_lessons(std::move(run));
     if (verdict.outcome != Outcome::pass) verdict.moment = moment_of(*verdict.run, answer.at("spot"));
     return verdict;
@@ -82,6 +86,7 @@ void write_verdict(const Verdict& verdict, const Spot& wrong_result, const fs::p
     message["spot"] = wrong_result;
     write_message(folder / "verdict", message);
     if (verdict.run) trace::save(verdict.run->trace, folder / "trace");
+    if (verdict.run && verdict.run->trace.journal) fs::rename(*verdict.run->trace.journal, folder / "journal");
 }
 
 }  // namespace structlab::course

@@ -1,5 +1,5 @@
-// What passes between structlab-judge and its caller. It is given a folder that holds `order`, and leaves `verdict`
-// and `trace` there.
+// What passes between structlab-judge and its caller. It is given a folder that holds `order`, and leaves `verdict`,
+// `trace` and perhaps `journal` there.
 #pragma once
 
 #include "course/verdict.h"

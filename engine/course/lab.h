@@ -37,6 +37,11 @@ struct Technique {
     std::optional<std::uint64_t> most_global_stores;
     std::optional<std::uint64_t> most_atomics;
     std::optional<std::uint64_t> most_launches;
+    std::optional<std::uint64_t> least_percent_used;  // of the bytes in the sectors that are fetched or written
+    std::optional<std::uint64_t> most_sectors;
+    std::optional<std::uint64_t> most_bank_conflicts;
+
+    [[nodiscard]] bool is_on_traffic() const { return least_percent_used || most_sectors || most_bank_conflicts; }
 };
 
 // Of the criteria that an exercise has when it has no criteria.cpp. One with no points is left out.

@@ -91,11 +91,12 @@ struct Attempt {
     std::filesystem::path file;  // the answer's other files are found beside it (course/answer.h)
     std::uint64_t seed = 1;
     bool real_gpu = false;
-    std::optional<toolchain::Sandbox> sandbox;  // for a stranger's file
-    std::string shown_as;                       // its name in messages, if not `file` itself
-    bool is_grading = false;                    // the trials that only grading runs are run too
-    int shown_trial = 0;                        // show this one, whichever fails
-    bool skips_kernels = false;                 // as if every kernel were empty
+    std::optional<toolchain::Sandbox> sandbox;      // for a stranger's file
+    std::string shown_as;                           // its name in messages, if not `file` itself
+    bool is_grading = false;                        // the trials that only grading runs are run too
+    int shown_trial = 0;                            // show this one, whichever fails
+    bool skips_kernels = false;                     // as if every kernel were empty
+    trace::Keeping keeping = trace::Keeping::none;  // of the shown trial; nothing is kept in a sandbox
 };
 
 // Throws base::Error if the file cannot be read. Of the exercise, only `folder` is used.

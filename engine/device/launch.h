@@ -80,9 +80,7 @@ struct Launch {
     Region* grid_barrier = nullptr;          // the driver's memory for it, in a cooperative launch
     std::uint64_t most_blocks = UINT64_MAX;  // a replay leaves out those that come later
 
-    [[nodiscard]] std::uint64_t blocks() const {
-        return std::min(std::uint64_t{grid[0]} * grid[1] * grid[2], most_blocks);
-    }
+    [[nodiscard]] std::uint64_t blocks() const { return std::min(trace::count_of(grid), most_blocks); }
     [[nodiscard]] std::uint32_t block_threads() const { return block[0] * block[1] * block[2]; }
     // It stops growing at a number that no launch lives to reach.
     [[nodiscard]] std::uint64_t warps() const {

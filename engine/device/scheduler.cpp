@@ -14,11 +14,6 @@ namespace {
 constexpr std::uint64_t most_resident_threads = std::uint64_t{132} * 2048;  // an H100's
 constexpr int idle_rounds_before_another_block = 4;
 
-Triple coordinates(std::uint64_t index, const Triple& size) {
-    return {static_cast<std::uint32_t>(index % size[0]), static_cast<std::uint32_t>(index / size[0] % size[1]),
-            static_cast<std::uint32_t>(index / size[0] / size[1])};
-}
-
 void fill_axes(Warp& warp, const std::array<Special, 3>& axes, const Triple& values) {
     for (std::size_t axis = 0; axis < 3; ++axis) std::fill_n(warp.special(axes[axis]), warp_size, values[axis]);
 }
@@ -33,7 +28,7 @@ public:
             while (!resident_.empty() || (started_ < end_ && grid_.report.work < enough)) run_round();
         } catch (const LaunchEnded&) {  // the report holds the reason
             pace_.running = grid_.report.work - resident_.front().work_before;
-            pace_.running_block = coordinates(resident_.front().number, launch_.grid);
+            pace_.running_block = trace::index_of(resident_.front().number, launch_.grid);
             for (const Block& block : resident_) grid_.observers.tell(&Observer::end_block, block);
         }
     }
@@ -109,7 +104,7 @@ private:
             std::fill_n(warp.special(Special::grid_barrier_high), warp_size, barrier >> 32);
             std::fill_n(warp.special(Special::grid_barrier_low), warp_size, static_cast<std::uint32_t>(barrier));
             for (std::uint32_t lane = 0; lane < warp_size; ++lane) {
-                const Triple thread = coordinates(number * warp_size + lane, launch_.block);
+                const Triple thread = trace::index_of(number * warp_size + lane, launch_.block);
                 warp.special(Special::thread_x)[lane] = thread[0];
                 warp.special(Special::thread_y)[lane] = thread[1];
                 warp.special(Special::thread_z)[lane] = thread[2];
@@ -144,7 +139,7 @@ private:
             region.results.clear();
         }
         block.number = started_++;
-        const Triple index = coordinates(block.number, launch_.grid);
+        const Triple index = trace::index_of(block.number, launch_.grid);
         std::uint32_t remaining = block.live_threads;
         for (Warp& warp : block.warps) {
             warp.live = remaining >= warp_size ? all_lanes : (1U << remaining) - 1;
@@ -207,7 +202,7 @@ private:
 }  // namespace
 
 trace::Thread Grid::thread_at(std::uint64_t block, std::uint32_t thread) const {
-    return {coordinates(block, launch.grid), coordinates(thread, launch.block)};
+    return {trace::index_of(block, launch.grid), trace::index_of(thread, launch.block)};
 }
 
 void run_blocks(Grid& grid, std::uint64_t first, std::uint64_t end, std::uint64_t enough) {

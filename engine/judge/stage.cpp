@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "analysis/inside/traffic.h"
 #include "analysis/source/tokens.h"
 #include "base/environment.h"
 #include "toolchain/installation.h"
@@ -183,6 +184,8 @@ Ran StagedProgram::run(const Setup& setup, const RunOptions& options) const {
     if (options.real_gpu) request.limits.seconds = trace::Limits().seconds;
     if (options.skips_kernels) request.limits.seconds = seconds_without_kernels;
     if (options.counts) base::write_file(request.counts_file = scratch_.path() / "counts", "");
+    if (options.counts_traffic) base::write_file(request.traffic_file = scratch_.path() / "traffic", "");
+    if (!request.sandbox) request.keeping = options.keeping;
     const bool has_driver = !exercise_.driver.empty();
     if (!has_driver || !setup.data.empty() || !request.sandbox) request.working_folder = folder;
     if (has_driver) {
@@ -198,6 +201,7 @@ Ran StagedProgram::run(const Setup& setup, const RunOptions& options) const {
     const fs::path file = has_driver ? "results" : exercise_.lab.result_file;
     ran.results = file.empty() ? ran.trace.standard_output : left_in(folder / file);
     if (options.counts) ran.counts = counts_in(request.counts_file, ran.trace);
+    if (options.counts_traffic) ran.traffic = analysis::traffic_in(left_in(request.traffic_file), ran.trace);
     return ran;
 }
 

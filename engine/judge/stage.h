@@ -6,6 +6,7 @@
 #include "course/answer.h"
 #include "course/verdict.h"
 #include "trace/launch_counts.h"
+#include "trace/traffic.h"
 
 namespace structlab::judge {
 
@@ -20,12 +21,15 @@ struct RunOptions {
     bool real_gpu = false;
     bool skips_kernels = false;
     bool counts = false;
+    bool counts_traffic = false;
+    trace::Keeping keeping = trace::Keeping::none;
 };
 
 struct Ran {
     trace::Trace trace;
     std::string results;  // the driver's file, the exercise's result file, or standard output
     std::vector<trace::LaunchCounts> counts;
+    std::vector<trace::Traffic> traffic;
 };
 
 class StagedProgram {

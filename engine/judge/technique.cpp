@@ -1,9 +1,11 @@
 // The criteria on how kernels work, by the accesses that the device counted (docs/labs.md).
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ranges>
 
+#include "analysis/inside/traffic.h"
 #include "base/text.h"
 #include "judge/loss.h"
 
@@ -83,6 +85,63 @@ std::optional<Complaint> shortfall(const std::vector<LaunchCounts>& launches, co
                       .title = "Every thread makes its own atomic operation"});
 }
 
+// Lanes that all want one value could not be served better, so such instructions do not count against the share.
+trace::Cost cost_of_all(std::span<const trace::Traffic> traffic, trace::Space space, bool only_spread) {
+    trace::Cost all;
+    for (const trace::Traffic& each : traffic) {
+        if (each.space == space && !(only_spread && each.cost.bytes_used == each.cost.requests * each.costliest.size))
+            all += each.cost;
+    }
+    return all;
+}
+
+std::optional<Complaint> wasted_traffic(const Trial& trial, const course::Technique& wanted) {
+    using trace::Space;
+    const std::vector<trace::Traffic>& traffic = trial.details->traffic;
+    const auto at_worst_line = [&](Complaint complaint, Space space, auto waste) {
+        const std::vector<analysis::LineTraffic> lines = analysis::traffic_by_line(trial.run->model, traffic);
+        const analysis::LineTraffic& worst = *std::ranges::max_element(
+            lines, {}, [&](const analysis::LineTraffic& line) { return line.space == space ? waste(line.cost) : 0; });
+        complaint.at = worst.at;
+        complaint.reason += fmt::format(" Line {} {}.", worst.at.line, fmt::join(worst.reasons, ", and "));
+        return complaint;
+    };
+    const auto unused_bytes = [](const trace::Cost& cost) {
+        return cost.sectors * trace::sector_bytes - cost.bytes_used;
+    };
+    if (const std::uint64_t used = cost_of_all(traffic, Space::global, true).percent_used();
+        used < wanted.least_percent_used.value_or(0)) {
+        return at_worst_line(
+            {fmt::format("kernels used {}% of the bytes that they moved in global memory, and should use {}%.", used,
+                         *wanted.least_percent_used),
+             {},
+             "Lay out and index the data so that neighbouring threads reach neighbouring addresses.",
+             "scattered-accesses",
+             "Neighbouring threads reach addresses that lie apart"},
+            Space::global, unused_bytes);
+    }
+    if (const std::uint64_t sectors = cost_of_all(traffic, Space::global, false).sectors;
+        sectors > wanted.most_sectors.value_or(UINT64_MAX)) {
+        return at_worst_line({fmt::format("kernels moved {} of global memory, and may move {}.",
+                                          base::counted(sectors, "sector"), *wanted.most_sectors),
+                              {},
+                              "Have neighbouring threads reach neighbouring addresses, and load each value once.",
+                              "too-many-sectors",
+                              "Kernels move more of global memory than they need"},
+                             Space::global, [](const trace::Cost& cost) { return cost.sectors; });
+    }
+    const std::uint64_t conflicts = cost_of_all(traffic, Space::shared, false).conflicts();
+    if (conflicts <= wanted.most_bank_conflicts.value_or(UINT64_MAX)) return std::nullopt;
+    return at_worst_line(
+        {fmt::format("bank conflicts forced {} more passes through shared memory, and there may be {}.", conflicts,
+                     *wanted.most_bank_conflicts),
+         {},
+         "Pad each row by one element, or index so that a warp's lanes reach different banks.",
+         "bank-conflicts",
+         "A warp's lanes meet in one bank of shared memory"},
+        Space::shared, [](const trace::Cost& cost) { return cost.conflicts(); });
+}
+
 }  // namespace
 
 Judged judge_technique(const std::vector<Trial>& trials, const course::Technique& technique) {
@@ -97,6 +156,7 @@ Judged judge_technique(const std::vector<Trial>& trials, const course::Technique
                              "No kernel works on the inputs"});
     }
     std::optional<Complaint> complaint = shortfall(details.counts, technique);
+    if (!complaint) complaint = wasted_traffic(trial, technique);
     if (!complaint) return {};
     complaint->reason.insert(0, details.plan.name + ", ");
     return unmet(trial, *complaint);

@@ -86,12 +86,17 @@ Trial run_trial(const course::Exercise& exercise, const StagedProgram& program, 
     const Setup& setup = details->plan.setup;
     // One too many is enough to tell.
     const std::size_t most = details->plan.expected ? details->plan.expected->size() + 1 : SIZE_MAX;
-    Ran ran = program.run(setup, {.skips_kernels = attempt.skips_kernels, .counts = !exercise.lab.techniques.empty()});
+    Ran ran = program.run(
+        setup, {.skips_kernels = attempt.skips_kernels,
+                .counts = !exercise.lab.techniques.empty(),
+                .counts_traffic = std::ranges::any_of(exercise.lab.techniques, &course::Technique::is_on_traffic),
+                .keeping = attempt.keeping});
     details->judged = details->results = results_in(exercise, ran.results, most);
     // Only the virtual run knows what kernels touched.
     if (attempt.real_gpu) details->judged = results_in(exercise, program.run(setup, {.real_gpu = true}).results, most);
     details->expected = details->plan.expected.value_or(details->judged);
     details->counts = std::move(ran.counts);
+    details->traffic = std::move(ran.traffic);
     details->grain = grain_of(details->results);
     details->results_without_kernels = [&exercise, &program, &setup, most] {
         return results_in(exercise, program.run(setup, {.skips_kernels = true}).results, most);

@@ -19,6 +19,7 @@ struct Details {
     std::size_t wrong_count = 0;
     bool is_right = false;
     std::vector<trace::LaunchCounts> counts;
+    std::vector<trace::Traffic> traffic;
     double grain = 0;  // how finely results were printed; 0 if they are exact
     std::function<std::vector<course::Result>()> results_without_kernels;
     mutable std::optional<Flow> flow;

@@ -10,8 +10,8 @@ namespace structlab::replay {
 
 class Lookout {
 public:
-    explicit Lookout(const std::vector<trace::Moment>& moments) {
-        for (const trace::Moment& moment : moments) sought_.push_back({{moment}});
+    explicit Lookout(const std::vector<trace::ThreadMoment>& moments) {
+        for (const trace::ThreadMoment& moment : moments) sought_.push_back({{moment}});
     }
 
     // `sees` completes the sighting and gives true, if its moment is now.

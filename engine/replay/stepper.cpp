@@ -14,17 +14,14 @@ using device::LaneMask;
 using device::Op;
 using device::Warp;
 using trace::BlockEnd;
+using trace::number_of;
 using trace::StepEnd;
-using Sort = trace::Moment::Kind;
+using Sort = trace::ThreadMoment::Kind;
 
 // A block that never ends is searched no further for a moment.
 constexpr std::uint64_t most_searched_steps = 1 << 21;
 
 struct HasEnough : std::exception {};
-
-std::uint64_t number_of(const trace::Triple& index, const trace::Triple& size) {
-    return index[0] + size[0] * (index[1] + std::uint64_t{size[1]} * index[2]);
-}
 
 class Stepper final : public device::Observer {
 public:
@@ -176,7 +173,7 @@ private:
     }
 
     // The moment's thread, if the latest step is of its line and these lanes have it.
-    [[nodiscard]] std::optional<unsigned> lane_of(const trace::Moment& moment, LaneMask lanes) const {
+    [[nodiscard]] std::optional<unsigned> lane_of(const trace::ThreadMoment& moment, LaneMask lanes) const {
         const trace::WarpStep& step = draft_.steps.back();
         const std::uint64_t thread = number_of(moment.by.thread, restored_.launch.block);
         const unsigned lane = thread % device::warp_size;

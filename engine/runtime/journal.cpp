@@ -22,8 +22,16 @@ constexpr std::uint64_t advance_for_a_thread = 16;
 constexpr std::uint64_t hashed_for_a_byte = 4;
 constexpr std::uint64_t hashed_page = 16 << 10;
 
+std::uint64_t largest_file() {
+    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    return std::min<std::uint64_t>(limit.rlim_cur / 2, largest_journal);
+}
+
+}  // namespace
+
 // The bounds of what has changed in each region.
-class Changes {
+class RegionChanges {
 public:
     struct Bounds {
         std::uint64_t low = 0;
@@ -49,14 +57,6 @@ private:
     std::map<const Region*, Bounds> bounds_;
     std::uint64_t bytes_ = 0;
 };
-
-std::uint64_t largest_file() {
-    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_FSIZE, &limit);
-    return std::min<std::uint64_t>(limit.rlim_cur / 2, largest_journal);
-}
-
-}  // namespace
 
 class Journal::Writer {
 public:
@@ -168,11 +168,11 @@ private:
     }
 
     void write_release(const Region& region) {
-        for (Changes* changes : {&by_host_, &by_kernels_}) write_patch(region, changes->take(region));
+        for (RegionChanges* changes : {&by_host_, &by_kernels_}) write_patch(region, changes->take(region));
         write(replay::ReleaseEntry{region.base});
     }
 
-    void write_patch(const Region& region, Changes::Bounds bounds) {
+    void write_patch(const Region& region, RegionChanges::Bounds bounds) {
         if (bounds.low == bounds.high || region.bytes == nullptr) return;
         constexpr std::uint64_t unit = replay::PatchEntry::alignment;
         const std::uint64_t offset = bounds.low / unit * unit;
@@ -243,8 +243,8 @@ private:
     std::vector<const Region*> unborn_;
     std::set<const Region*> born_;  // and not released
     std::vector<const Region*> released_;
-    Changes by_host_;
-    Changes by_kernels_;
+    RegionChanges by_host_;
+    RegionChanges by_kernels_;
     std::map<const Region*, std::vector<std::size_t>> hashes_;  // of the pages of memory that the host can reach
     std::uint64_t hashed_bytes_ = 0;
     std::uint64_t unhashed_bytes_ = 0;

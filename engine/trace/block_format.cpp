@@ -8,12 +8,12 @@
 
 namespace structlab::trace {
 
-STRUCTLAB_ENUM_SCHEMA(Moment::Kind, read, write, arrival, stop)
+STRUCTLAB_ENUM_SCHEMA(ThreadMoment::Kind, read, write, arrival, stop)
 STRUCTLAB_ENUM_SCHEMA(BlockEnd, finished, goes_on, stopped, not_reached, not_kept)
 STRUCTLAB_SCHEMA(CodeScope, parent, function, called_at)
 STRUCTLAB_SCHEMA(Local, name, type, declared, scope, is_parameter, is_in_stack, stack_offset)
 STRUCTLAB_SCHEMA(Area, name, type, declared, storage, address, size, is_freed, first_page, page_count)
-STRUCTLAB_SCHEMA(Moment, kind, by, at, address, meets_next)
+STRUCTLAB_SCHEMA(ThreadMoment, kind, by, at, address, meets_next)
 STRUCTLAB_SCHEMA(Quoted, local, offset, bits)
 STRUCTLAB_SCHEMA(Sighting, moment, step, index)
 STRUCTLAB_SCHEMA(BlockWish, launch, block, first_step, moments, only_warp, step_bytes, area_bytes)

@@ -91,18 +91,6 @@ struct Area : Declaration {
     std::uint32_t page_count = 0;
 };
 
-// A moment in a thread's life that a finding is about.
-struct Moment {
-    enum class Kind : std::uint8_t { read, write, arrival, stop };
-    Kind kind = Kind::read;
-    Thread by;
-    Line at;
-    std::uint64_t address = 0;  // of a read or a write; an atomic operation is a write
-    bool meets_next = false;    // it is the last such before the next moment in the list, with no barrier between
-
-    bool operator==(const Moment&) const = default;
-};
-
 // A scalar of a local.
 struct Quoted {
     std::uint32_t local = 0;
@@ -111,7 +99,7 @@ struct Quoted {
 };
 
 struct Sighting {
-    Moment moment;
+    ThreadMoment moment;
     std::uint64_t step = 0;     // counted from the block's start
     std::vector<Quoted> index;  // what the address was computed from, nearest first
 };
@@ -120,7 +108,7 @@ struct BlockWish {
     std::uint64_t launch = 0;  // counted from 1, in the order of the calls
     Triple block{};
     std::uint64_t first_step = 0;
-    std::vector<Moment> moments;  // the stretch that is kept has the first that is found
+    std::vector<ThreadMoment> moments;  // the stretch that is kept has the first that is found
     std::int32_t only_warp = -1;
     std::uint64_t step_bytes = 16 << 20;
     std::uint64_t area_bytes = 4 << 20;  // of each, besides the pages that the block touches

@@ -15,7 +15,29 @@ struct Thread {
     bool operator==(const Thread&) const = default;
 };
 
+// Threads and blocks are counted with x running fastest.
+constexpr std::uint64_t number_of(const Triple& index, const Triple& size) {
+    return index[0] + size[0] * (index[1] + std::uint64_t{size[1]} * index[2]);
+}
+constexpr Triple index_of(std::uint64_t number, const Triple& size) {
+    return {static_cast<std::uint32_t>(number % size[0]), static_cast<std::uint32_t>(number / size[0] % size[1]),
+            static_cast<std::uint32_t>(number / size[0] / size[1])};
+}
+constexpr std::uint64_t count_of(const Triple& size) { return std::uint64_t{size[0]} * size[1] * size[2]; }
+
 enum class AccessKind : std::uint8_t { read, write, atomic };
+
+// A moment in a thread's life that a finding is about.
+struct ThreadMoment {
+    enum class Kind : std::uint8_t { read, write, arrival, stop };
+    Kind kind = Kind::read;
+    Thread by;
+    Line at;
+    std::uint64_t address = 0;  // of a read or a write; an atomic operation is a write
+    bool meets_next = false;    // it is the last such before the next moment in the list, with no barrier between
+
+    bool operator==(const ThreadMoment&) const = default;
+};
 
 struct RacingAccess {
     Line at;

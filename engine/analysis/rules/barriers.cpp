@@ -36,8 +36,11 @@ struct SkippedBarrier {
                                          : "On a real GPU this is undefined. It may hang, or let threads through "
                                            "before the others have done their work.";
         const std::string passing = words.thread(step, divergence->passing);
-        if (divergence->branch) words.tell(divergence->branch, step, fmt::format("led {} round the barrier.", passing));
-        words.tell(divergence->barrier, step,
+        constexpr auto arrival = trace::ThreadMoment::Kind::arrival;
+        if (divergence->branch)
+            words.tell({arrival, divergence->passing, divergence->branch}, step,
+                       fmt::format("led {} round the barrier.", passing));
+        words.tell({arrival, divergence->waiting, divergence->barrier}, step,
                    fmt::format("made {} wait for the whole block.", words.thread(step, divergence->waiting)));
         if (divergence->other_barrier && divergence->other_barrier != divergence->barrier)
             words.tell(divergence->other_barrier, step,

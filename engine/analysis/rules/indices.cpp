@@ -114,6 +114,10 @@ struct BadIndex {
             diagnosis.symptom,
             fmt::format("{} {}{}.{}", verb, element, by_host ? "" : " in " + words.thread(indexing.step, indexing->by),
                         has_name ? fmt::format(" That is {}.", words.name(diagnosis.target)) : ""));
+        using Kind = trace::ThreadMoment::Kind;
+        if (!by_host)
+            words.story.back().moment = {indexing->is_write ? Kind::write : Kind::read, indexing->by, indexing->at,
+                                         indexing->address};
     }
 };
 

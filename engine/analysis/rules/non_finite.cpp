@@ -38,7 +38,8 @@ struct NonFiniteResult {
                                     made->is_nan ? "NaN" : "infinity");
         words.fix =
             "If it is not meant, test for that case before the operation. All that is computed from it is spoiled too.";
-        words.tell(diagnosis.symptom, fmt::format("made {} {}, in {}.", what, how, words.thread(made.step, made->by)));
+        words.tell({trace::ThreadMoment::Kind::arrival, made->by, diagnosis.symptom.at}, made.step,
+                   fmt::format("made {} {}, in {}.", what, how, words.thread(made.step, made->by)));
         if (words.model.steps[arrived]->kind != trace::StepKind::kernel)
             words.tell(words.line_of(arrived), arrived,
                        fmt::format("brought {} to the host, in {}.", what, words.path));

@@ -88,7 +88,11 @@ struct RaceGroup {
 
     void tell_access(Words& words, const trace::RacingAccess& access, const char* ending) const {
         const char* verb = access.kind == AccessKind::write ? "wrote" : "read";
-        words.tell(access.at, race.step,
+        using Kind = trace::ThreadMoment::Kind;
+        const bool meets_next = &access == &race->earlier && access.by.block == race->later.by.block;
+        words.tell({access.kind == AccessKind::read ? Kind::read : Kind::write, access.by, access.at,
+                    words.model.object(race->object)->birth->address + race->offset, meets_next},
+                   race.step,
                    fmt::format("{} {} in {}{}", access.kind == AccessKind::atomic ? "atomically updated" : verb,
                                words.path, words.thread(race.step, access.by), ending));
     }

@@ -52,6 +52,15 @@ std::string faulting_thread(const Words& words, const Symptom& symptom) {
            (fault.block == trace::Triple{} ? "" : " of block " + index_in_words(fault.block));
 }
 
+trace::ThreadMoment moment_of(const trace::Fault& fault) {
+    using Kind = trace::ThreadMoment::Kind;
+    const bool is_about_its_data =
+        fault.kind == trace::FaultKind::undefined_use || fault.kind == trace::FaultKind::undefined_copy;
+    Kind kind = fault.fatal ? Kind::stop : Kind::arrival;
+    if (fault.size != 0 && !is_about_its_data) kind = fault.is_write ? Kind::write : Kind::read;
+    return {kind, {fault.block, fault.thread}, fault.at, fault.address};
+}
+
 }  // namespace
 
 Symptom symptom_of(const Facts& facts, const Timed<trace::Fault>& fault) {
@@ -70,6 +79,17 @@ std::string use_of_pointer(const Symptom& symptom) {
 
 void Words::tell(Line at, StepIndex step, const std::string& predicate) {
     story.push_back({at, source.label(at) + " " + predicate, step});
+}
+
+void Words::tell(const trace::ThreadMoment& moment, StepIndex step, const std::string& predicate) {
+    tell(moment.at, step, predicate);
+    story.back().moment = moment;
+}
+
+void Words::tell(const Symptom& symptom, const std::string& predicate) {
+    tell(symptom.at, symptom.step, predicate);
+    if (symptom.is_in_kernel() && model.steps[symptom.step]->kind == trace::StepKind::kernel)
+        story.back().moment = moment_of(*symptom.fault);
 }
 
 void Words::tell_allocation(const Object& object) {

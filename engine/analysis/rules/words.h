@@ -49,7 +49,8 @@ public:
 
     // Adds "Line 12 <predicate>" to the story.
     void tell(Line at, StepIndex step, const std::string& predicate);
-    void tell(const Symptom& symptom, const std::string& predicate) { tell(symptom.at, symptom.step, predicate); }
+    void tell(const Symptom& symptom, const std::string& predicate);
+    void tell(const trace::ThreadMoment& moment, StepIndex step, const std::string& predicate);
     void tell_allocation(const Object& object);
     // The first and the last links, and those that moved the pointer or crossed between host and device. `what` is
     // "the address of ...". With `left_behind`, the copy to the device is said to have left the pointer's target.
