@@ -31,7 +31,7 @@ struct Inspection {
         for (const analysis::FinishedLine& line :
              std::span(lines).first(std::min(lines.size(), most_inspected_lines))) {
             const analysis::ThreadValues values(block, thread, line.step);
-            const analysis::StackFrame& frame = values.stack.rbegin()[line.depth - 1];
+            const analysis::StackFrame& frame = values.stack[values.stack.size() - line.depth];
             visit(line, frame.function, values.locals_in(frame));
         }
     }
