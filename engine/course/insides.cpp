@@ -105,7 +105,7 @@ std::shared_ptr<const trace::BlockRecord> record_of(const analysis::Analysis& ru
                         wish.launch));
     if (record->end == BlockEnd::not_reached)
         throw base::Error(fmt::format("block {} never ran, because the launch was stopped in an earlier one", block));
-    if (record->steps.empty() && wish.only_warp < 0)
+    if (record->steps.empty() && wish.only_warp < 0 && wish.watched_size == 0)
         throw base::Error(fmt::format("block {} of {} runs no line of your own", block, launch->kernel));
     return record;
 }

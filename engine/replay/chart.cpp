@@ -16,7 +16,7 @@ Chart::Chart(const device::Routine& routine, debuginfo::DeviceProgram& debug, tr
         is_prologue &= instructions[index].location.column == 0;
         points[index].may_begin_step = !is_prologue && instructions[index].location.line != 0;
     }
-    find_loops(routine);
+    survey_stretches(routine);
     std::vector<debuginfo::DeviceScope> scopes = debug.scopes(routine.source->name);
     if (scopes.empty()) scopes.push_back({.function = debuginfo::plain_symbol_name(routine.source->name)});
     scopes.front().code = {{}};
@@ -37,17 +37,30 @@ Chart::Chart(const device::Routine& routine, debuginfo::DeviceProgram& debug, tr
     }
 }
 
-void Chart::find_loops(const device::Routine& routine) {
-    std::vector<bool> is_entered(routine.ops.size() + 1);
-    for (std::size_t index = 0; index < routine.ops.size(); ++index) {
-        if (routine.ops[index].flow == device::Flow::branch)
-            is_entered[routine.ops[index].target] = is_entered[index + 1] = true;
+void Chart::survey_stretches(const device::Routine& routine) {
+    const std::vector<device::Op>& ops = routine.ops;
+    std::vector<bool> is_entered(ops.size() + 1);
+    for (std::size_t index = 0; index < ops.size(); ++index) {
+        if (ops[index].flow == device::Flow::branch) is_entered[ops[index].target] = is_entered[index + 1] = true;
+        if (ops[index].flow == device::Flow::leave || ops[index].flow == device::Flow::exit)
+            is_entered[index + 1] = true;
     }
-    for (std::size_t index = 0, start = 0; index < routine.ops.size(); ++index) {
-        const device::Op& op = routine.ops[index];
-        if (is_entered[index]) start = index;
-        if (op.flow == device::Flow::branch && op.target <= index)
-            points[routine.ops[start].instruction].loop_start = routine.ops[op.target].instruction;
+    for (std::size_t start = 0, end = 1; end < ops.size(); ++end) {
+        if (!is_entered[end]) continue;
+        const auto stretch = std::span(ops).subspan(start, end - start);
+        const device::Op& last = stretch.back();
+        if (last.flow == device::Flow::branch && last.target < end)
+            points[stretch.front().instruction].loop_start = ops[last.target].instruction;
+        // Where ways meet, the compiler moves values between registers, under whichever line it listed last.
+        const bool only_moves = std::ranges::all_of(stretch, [](const device::Op& op) {
+            return op.flow == device::Flow::next
+                       ? op.role == device::Role::copies
+                       : !op.guarded && (op.flow == device::Flow::branch || op.flow == device::Flow::leave);
+        });
+        for (const device::Op& op : stretch) {
+            if (only_moves && start > 0 && op.at == ops[start - 1].at) points[op.instruction].may_begin_step = false;
+        }
+        start = end;
     }
 }
 

@@ -36,7 +36,7 @@ struct Chart {
     std::map<std::size_t, std::uint32_t> parameter_locals;  // those that stay where they were passed, by position
 
 private:
-    void find_loops(const device::Routine& routine);
+    void survey_stretches(const device::Routine& routine);
     void place(const device::Routine& routine, const debuginfo::Whereabouts& where, std::uint32_t id,
                trace::Local& local);
 };

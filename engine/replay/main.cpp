@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "replay/stepper.h"
+#include "replay/watch.h"
 #include "trace/block_format.h"
 #include "trace/settings.h"
 
@@ -17,7 +18,9 @@ int main(int count, char** words) {
         std::ofstream records(words[4], std::ios::binary);
         for (const trace::BlockWish& wish : trace::decode_wishes(base::read_file(words[3]))) {
             replay::Restored restored(journal, wish.launch);
-            trace::send(replay::record_block(restored, wish), records);
+            const auto fulfil = wish.watched_size != 0 ? replay::watch_bytes : replay::record_block;
+            trace::send(restored.code != nullptr ? fulfil(restored, wish) : trace::BlockRecord{wish.launch, wish.block},
+                        records);
         }
         if (!records.flush()) throw base::Error(std::string("cannot write ") + words[4]);
         return 0;

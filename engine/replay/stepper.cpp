@@ -126,8 +126,9 @@ private:
         const bool is_open = last != nullptr && last->warp == warp.number && last->end == StepEnd::goes_on &&
                              last->activation == call->activation;
         const bool is_plain = op.flow != device::Flow::barrier && op.flow != device::Flow::exit;
-        if (!point.may_begin_step && is_plain && !(is_access && leaves_thread(warp, op, lanes))) return false;
         const bool is_same_line = is_open && last->at == at;
+        if (!point.may_begin_step && !is_same_line && is_plain && !(is_access && leaves_thread(warp, op, lanes)))
+            return false;
         const bool is_new_round = is_same_line && own != nullptr && point.loop_start && lowest_ <= *point.loop_start;
         if (!is_same_line || is_new_round) {
             make_room();
@@ -137,7 +138,8 @@ private:
         }
         trace::WarpStep& step = draft_.steps.back();
         lowest_ = std::min(lowest_, users.instruction);
-        step.scope = point.scope;
+        if (point.may_begin_step || step.scope == 0) step.scope = point.scope;
+        if (!point.may_begin_step && step.lanes != 0 && !is_access) return true;
         if (std::exchange(step.lanes, step.lanes | lanes) != step.lanes) look_at_step(Sort::arrival);
         return true;
     }
@@ -249,7 +251,6 @@ private:
 }  // namespace
 
 trace::BlockRecord record_block(Restored& restored, const trace::BlockWish& wish) {
-    if (restored.code == nullptr) return {wish.launch, wish.block, 0, BlockEnd::not_kept};
     device::Program& program = *restored.code->program;
     device::Launch& launch = restored.launch;
     Stepper stepper(restored, wish);

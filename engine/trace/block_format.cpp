@@ -16,7 +16,8 @@ STRUCTLAB_SCHEMA(Area, name, type, declared, storage, address, size, is_freed, f
 STRUCTLAB_SCHEMA(ThreadMoment, kind, by, at, address, meets_next)
 STRUCTLAB_SCHEMA(Quoted, local, offset, bits)
 STRUCTLAB_SCHEMA(Sighting, moment, step, index)
-STRUCTLAB_SCHEMA(BlockWish, launch, block, first_step, moments, only_warp, step_bytes, area_bytes)
+STRUCTLAB_SCHEMA(BlockWish, launch, block, first_step, moments, only_warp, watched_address, watched_size, step_bytes,
+                 area_bytes)
 STRUCTLAB_SCHEMA(BlockRecord, launch, block, first_step, end, types, scopes, locals, areas, sightings)
 
 namespace {

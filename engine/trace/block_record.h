@@ -110,6 +110,9 @@ struct BlockWish {
     std::uint64_t first_step = 0;
     std::vector<ThreadMoment> moments;  // the stretch that is kept has the first that is found
     std::int32_t only_warp = -1;
+    // In place of steps: sightings of the first reads and writes of these bytes, by any block of the launch.
+    std::uint64_t watched_address = 0;
+    std::uint64_t watched_size = 0;
     std::uint64_t step_bytes = 16 << 20;
     std::uint64_t area_bytes = 4 << 20;  // of each, besides the pages that the block touches
 };

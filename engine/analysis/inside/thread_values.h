@@ -14,8 +14,10 @@ class ThreadValues {
 public:
     // The thread must have taken a step by then.
     ThreadValues(const Block& block, std::uint32_t thread, BlockStep at);
+    // For values in memory, with no thread in mind.
+    explicit ThreadValues(const Block& block) : block_(block) {}
 
-    const std::vector<StackFrame> stack;
+    const std::vector<StackFrame> stack{};
 
     [[nodiscard]] ValueReader reader_of(std::uint32_t activation, std::uint32_t local) const;
     // "3", "{x = 1.5, y = ?}", "&cells[4]". A long array is cut short.
@@ -28,8 +30,8 @@ private:
     [[nodiscard]] std::string pointer_text(const trace::Type& type, std::uint64_t address) const;
 
     const Block& block_;
-    std::uint32_t thread_;
-    BlockStep at_;
+    std::uint32_t thread_ = 0;
+    BlockStep at_ = 0;
 };
 
 // A real has as many digits as tell it from its neighbours.

@@ -107,12 +107,31 @@ std::string optimisers_part(const std::vector<const Traffic*>& instructions, con
     return {};
 }
 
+// A buffer may be used for one type after another, so it is seen as the launch's own pointer to it has it.
+std::optional<Object> as_kernel_sees(const Model& model, const Object* object, const NumberedLaunch& launch) {
+    if (object == nullptr) return std::nullopt;
+    Object seen{.birth = object->birth,
+                .element = object->is_mixed ? 0 : object->element,
+                .first = object->first,
+                .handle = object->handle};
+    const auto holding = std::ranges::find_if(object->holders, [&](const Holding* each) {
+        return std::ranges::count(launch->arguments, each->place.object->birth->id) > 0 &&
+               model.type(model.type(each->type).target).size != 0;
+    });
+    if (holding == object->holders.end() || object->is_variable()) return seen;
+    seen.element = model.type((*holding)->type).target;
+    seen.first = ((*holding)->value - object->birth->address) % model.type(seen.element).size;
+    seen.handle = path_of(model, (*holding)->place).text;
+    return seen;
+}
+
 LineTraffic line_from(const Model& model, const std::vector<const Traffic*>& instructions) {
     const Traffic& first = *instructions.front();
     LineTraffic line{first.kernel.data(), first.at, first.space, first.kind != trace::AccessKind::read};
     struct Reached {
         const Object* object = nullptr;
         trace::AccessKind kind{};
+        std::optional<Object> seen;
         std::vector<WarpRequest> requests{};
         trace::Cost cost{};
     };
@@ -123,13 +142,16 @@ LineTraffic line_from(const Model& model, const std::vector<const Traffic*>& ins
                                    ? model.object_at(first_address(each->costliest), model.steps[*launch->work].end)
                                    : nullptr;
         auto reached = std::ranges::find(all, object, &Reached::object);
-        if (reached == all.end()) reached = all.insert(reached, {object, each->kind});
+        if (reached == all.end())
+            reached = all.insert(reached,
+                                 {object, each->kind, launch ? as_kernel_sees(model, object, *launch) : std::nullopt});
         reached->requests.push_back(each->costliest);
         reached->cost += each->cost;
         line.cost += each->cost;
     }
     for (const Reached& each : all)
-        line.reasons.push_back(requests_in_words(model, each.object, line.space, each.kind, each.requests, each.cost));
+        line.reasons.push_back(requests_in_words(model, each.seen ? &*each.seen : nullptr, line.space, each.kind,
+                                                 each.requests, each.cost));
     line.when_optimised = optimisers_part(instructions, line.cost);
     return line;
 }
