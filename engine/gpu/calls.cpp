@@ -54,7 +54,7 @@ trace::Launch shape_of(dim3 grid, dim3 block, std::size_t shared_bytes) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the runtime's names
+// NOLINTBEGIN(readability-identifier-naming): the runtime's names
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
@@ -108,7 +108,7 @@ cudaError_t __cudaLaunchKernel(cudaKernel_t handle, dim3 grid, dim3 block, void*
         },
         "launch");
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** values, size_t shared_bytes,
                              cudaStream_t stream) {

@@ -4,7 +4,7 @@
 
 #include "gpu/card.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,bugprone-macro-parentheses)
+// NOLINTBEGIN(readability-identifier-naming,bugprone-macro-parentheses)
 // A jump leaves the arguments as they are, whatever their types.
 #define STRUCTLAB_RUNTIME_FUNCTION(name)                                                                        \
     [[gnu::used, gnu::visibility("hidden")]] void* target_of_##name = nullptr;                                  \
@@ -47,4 +47,4 @@ trace::Gpu describe_gpu() {
 void* find_real(const char* name) { return dlsym(real_runtime, name); }
 
 }  // namespace structlab::gpu
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,bugprone-macro-parentheses)
+// NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)

@@ -182,7 +182,7 @@ struct Gate {
     return *reinterpret_cast<Window*>(windows + code * sizeof(std::uint64_t));
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): they must not meet the program's names
+// NOLINTBEGIN(readability-identifier-naming): they must not meet the program's names
 extern "C" {
 void __structlab_attach(std::uint32_t version, Gate* gate);
 // `code` is the hook's return address.
@@ -192,6 +192,6 @@ void __structlab_enter(std::uint64_t caller, std::uint64_t code, std::uint64_t f
                        std::uint64_t stack_pointer);
 void __structlab_leave(std::uint64_t code);
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace structlab::recorder

@@ -10,10 +10,10 @@
 #include "recorder/session.h"
 #include "recorder/side_heap.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): glibc's names
+// NOLINTBEGIN(readability-identifier-naming): glibc's names
 extern "C" void __libc_free(void*);
 extern "C" void* __libc_realloc(void*, std::size_t);
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 namespace structlab::recorder {
 namespace {
@@ -159,7 +159,7 @@ void* reallocate(void* pointer, std::size_t size, const void* caller) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names
+// NOLINTBEGIN(readability-identifier-naming): the linker's names
 #define STRUCTLAB_CALLER __builtin_return_address(0)
 extern "C" {
 
@@ -194,6 +194,6 @@ void* realloc(void* pointer, std::size_t size) noexcept {
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace structlab::recorder

@@ -25,7 +25,7 @@ namespace {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,bugprone-macro-parentheses): the compiler's
+// NOLINTBEGIN(readability-identifier-naming,bugprone-macro-parentheses): the compiler's
 // names
 #define STRUCTLAB_ACCESS_HOOKS(size)                                           \
     void __tsan_read##size(void* address) { on_access(address, size, false); } \
@@ -112,6 +112,6 @@ STRUCTLAB_ATOMIC_HOOKS(16)
 STRUCTLAB_ATOMIC_HOOKS(32)
 STRUCTLAB_ATOMIC_HOOKS(64)
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,bugprone-macro-parentheses)
+// NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)
 
 }  // namespace structlab::recorder

@@ -132,7 +132,7 @@ template <bool IsWrite>
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): see gate.h
+// NOLINTBEGIN(readability-identifier-naming): see gate.h
 void __structlab_read(std::uint64_t address, std::uint64_t size, std::uint64_t code) {
     on_unpermitted<false>(address, size, code);
 }
@@ -140,7 +140,7 @@ void __structlab_read(std::uint64_t address, std::uint64_t size, std::uint64_t c
 void __structlab_write(std::uint64_t address, std::uint64_t size, std::uint64_t code) {
     on_unpermitted<true>(address, size, code);
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 Tracked* look_up(Session& current, std::uint64_t address, std::uint64_t size, bool is_write) {
     if (address >= current.addresses.host_stack[0]) return nullptr;

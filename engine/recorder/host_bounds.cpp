@@ -63,7 +63,7 @@ void note_indexed(Session& current, std::uint64_t address, bool is_write) {
     current.recorder.flush();
 }
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the compiler's name
+// NOLINTNEXTLINE(readability-identifier-naming): the compiler's name
 extern "C" void __ubsan_handle_out_of_bounds(void* data, void* index) {
     auto& site = *static_cast<SubscriptSite*>(data);
     Session* current = following();

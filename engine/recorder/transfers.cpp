@@ -73,7 +73,7 @@ void after_transfer(Session& current, const trace::Transfer& transfer) {
                                   transfer.source != 0 ? trace::Writer::copy : trace::Writer::fill, transfer.source);
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names
+// NOLINTBEGIN(readability-identifier-naming): the linker's names
 extern "C" {
 void* __wrap_memmove(void* target, const void* source, std::size_t size) {
     return host_transfer(target, source, std::nullopt, size, __builtin_return_address(0));
@@ -83,6 +83,6 @@ void* __wrap_memset(void* target, int value, std::size_t size) {
     return host_transfer(target, nullptr, value, size, __builtin_return_address(0));
 }
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace structlab::recorder

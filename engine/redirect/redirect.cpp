@@ -47,7 +47,7 @@ int forward(Function real, std::array<Word, 6> words, std::size_t place, bool se
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 #define STRUCTLAB_REDIRECT(name, place, searches)                                         \
     int redirected_##name(Word a, Word b, Word c, Word d, Word e, Word f) __asm__(#name); \
     int redirected_##name(Word a, Word b, Word c, Word d, Word e, Word f) {               \
@@ -66,6 +66,6 @@ STRUCTLAB_REDIRECT(stat, 0, false)
 STRUCTLAB_REDIRECT(stat64, 0, false)
 STRUCTLAB_REDIRECT(__xstat, 1, false)
 STRUCTLAB_REDIRECT(__xstat64, 1, false)
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace structlab::redirect

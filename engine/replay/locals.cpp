@@ -142,7 +142,8 @@ void Locals::leave(Call& call, const Op& op, LaneMask lanes) {
         const auto tenants = chart.tenants.find(output.offset);
         if (tenants == chart.tenants.end()) continue;
         for (const Chart::Tenancy& tenancy : tenants->second) {
-            if (op.instruction >= tenancy.first && op.instruction < tenancy.end)
+            // A stretch ends with the instruction that puts something else there.
+            if (op.instruction >= tenancy.first && op.instruction + 1 < tenancy.end)
                 move(call, {tenancy.local, output}, lanes);
         }
     }

@@ -159,7 +159,7 @@ std::uint64_t Kernel::static_shared_bytes() const {
     return total;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the runtime's names
+// NOLINTBEGIN(readability-identifier-naming): the runtime's names
 extern "C" {
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
@@ -198,7 +198,7 @@ cudaError_t __cudaLaunchKernel(cudaKernel_t handle, dim3 grid, dim3 block, void*
         },
         Manner::ordinary, "launch");
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** values, size_t shared_bytes,
                              cudaStream_t stream) {

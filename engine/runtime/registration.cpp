@@ -106,7 +106,7 @@ Module& linked_module_with(const void* wrapper) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the runtime's names
+// NOLINTBEGIN(readability-identifier-naming): the runtime's names
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
@@ -143,6 +143,6 @@ void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device
         *host_pointer = region->bytes;
 }
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace structlab::runtime

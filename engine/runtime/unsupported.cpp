@@ -38,12 +38,12 @@ void stop_as_unsupported(ApiCall& call, std::string feature) {
     call.session.stop(trace::EndKind::unsupported, std::move(feature), call.step.at);
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 #define STRUCTLAB_RUNTIME_FUNCTION(name)                    \
     [[gnu::weak]] void unsupported_##name() __asm__(#name); \
     void unsupported_##name() { stop_at(#name, __builtin_return_address(0)); }
 #include "library_functions.inc"
 #include "runtime_functions.inc"
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace structlab::runtime

@@ -97,7 +97,7 @@ template <bool IsWrite>
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the compiler's names
+// NOLINTBEGIN(readability-identifier-naming): the compiler's names
 #define STRUCTLAB_PERMITTED_HOOKS(size)                                     \
     void __tsan_read##size(void* address) { access<false>(address, size); } \
     void __tsan_write##size(void* address) { access<true>(address, size); }
@@ -150,6 +150,6 @@ STRUCTLAB_PERMITTED_HOOKS(4)
 STRUCTLAB_PERMITTED_HOOKS(8)
 STRUCTLAB_PERMITTED_HOOKS(16)
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace structlab::recorder
