@@ -40,9 +40,9 @@ void for_each_byte(const Statement& statement, Shape shape, Visit visit) {
 
 class LineCounter final : public device::Observer {
 public:
-    [[nodiscard]] bool wants_lines() const override { return true; }
-    void line(const device::Warp& /*warp*/, trace::Line at, device::LaneMask lanes) override {
-        threads[at.line] += std::popcount(lanes);
+    [[nodiscard]] bool wants_instructions() const override { return true; }
+    void instruction(device::Warp& /*warp*/, const device::Op& op, device::LaneMask lanes) override {
+        if (op.access != nullptr) threads[op.at.line] += std::popcount(lanes);
     }
 
     std::map<std::uint32_t, int> threads;
@@ -118,7 +118,7 @@ TEST_CASE("Each line of a kernel is given just the bytes that it reached, and th
     }
 }
 
-TEST_CASE("An observer hears of every line, for every thread", "[footprint]") {
+TEST_CASE("An observer hears of every instruction, for every thread", "[footprint]") {
     device::Machine machine;
     LineCounter counter;
     GeneratedKernel(machine, {{.kind = Statement::Kind::store}, {.kind = Statement::Kind::load}})
