@@ -1,5 +1,5 @@
-// structlab-frames TRACE: the processor time of the viewer's frames at 1920x1080, up to ImGui's draw data, as a part of
-// one frame at 60 Hz. Nothing is sent to a screen. bench/run calls it.
+// structlab-frames TRACE [ARRAY]: the processor time of the viewer's frames at 1920x1080, up to ImGui's draw data, as a
+// part of one frame at 60 Hz. Nothing is sent to a screen. bench/run calls it.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "toolchain/installation.h"
 #include "viewer/panels/panels.h"
+#include "viewer/runs.h"
 
 namespace {
 
@@ -39,19 +40,7 @@ void measure(viewer::State& state, const char* name, const char* target, const s
                times[rounds / 2] / frame, times[rounds / 2], rounds, times.back(), times.back() / frame, target);
 }
 
-void run(const char* trace) {
-    ImGui::CreateContext();
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
-    io.DisplaySize = {1920, 1080};
-    viewer::load_fonts(toolchain::built_path(STRUCTLAB_FONT_FOLDER));
-    const course::Course course = course::load_course(toolchain::course_folder());
-    viewer::State state(course, {.request = {.file = trace}});
-    for (state.update(); state.is_waiting(); state.update()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    if (state.current_view() == nullptr) throw base::Error(state.opened.result.error);
-    viewer::RunView& view = *state.current_view();
-    fmt::print("{} steps, {} cards\n", view.step_count(), view.picture.cards.size());
+void measure_steps(viewer::State& state, viewer::RunView& view) {
     std::mt19937 random(1);
     const auto jump = [&] { view.go_to(random() % view.step_count()); };
     const auto settle = [&] {
@@ -68,12 +57,36 @@ void run(const char* trace) {
         });
 }
 
+void run(const char* trace, const char* array) {
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
+    io.DisplaySize = {1920, 1080};
+    viewer::load_fonts(toolchain::built_path(STRUCTLAB_FONT_FOLDER));
+    const course::Course course = course::load_course(toolchain::course_folder());
+    viewer::State state(course, {.request = {.file = trace}});
+    for (state.update(); state.is_waiting(); state.update()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    if (state.current_view() == nullptr) throw base::Error(state.opened.result.error);
+    viewer::RunView& view = *state.current_view();
+    if (array != nullptr) {
+        viewer::start_as_asked(view, {.array = array});
+        fmt::print("{} steps, with {} elements open\n", view.step_count(), view.array->array().count);
+        return measure_steps(state, view);
+    }
+    for (int round = 0; round < 2; ++round, view.toggle_all()) {
+        view.go_to(view.key_step);
+        fmt::print("{} steps, {} cards\n", view.step_count(), view.picture.cards.size());
+        measure_steps(state, view);
+    }
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
     try {
-        if (count != 2) throw base::Error("usage: structlab-frames TRACE");
-        run(arguments[1]);
+        if (count != 2 && count != 3) throw base::Error("usage: structlab-frames TRACE [ARRAY]");
+        run(arguments[1], arguments[2]);
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

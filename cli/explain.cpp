@@ -165,6 +165,8 @@ int explain(const Arguments& given) {
     toolchain::Request request = arguments.request;
     request.reads_our_input = true;
     request.keeping = arguments.save.empty() ? trace::Keeping::suspects : trace::Keeping::all;
+    if (!arguments.save.empty() && request.limits.array_mebibytes == 0)
+        request.limits.array_mebibytes = trace::usual_array_mebibytes;
     const fixing::Options options{.input = arguments.no_patch ? std::nullopt : base::input_ahead()};
     const auto analysed = course::analysed_with_lessons(
         request.file.extension() == ".trace" ? trace::load(request.file) : toolchain::record(request));

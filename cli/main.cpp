@@ -53,6 +53,12 @@ void add_program_options(CLI::App& command, toolchain::Request& request) {
     limit("--memory-limit", request.limits.memory_mebibytes, "Host and device memory together", "MIB");
     limit("--output-limit", request.limits.output_mebibytes, "What the program prints", "MIB");
     limit("--trace-limit", request.limits.trace_mebibytes, "Recorded detail; checking goes on past it", "MIB");
+    command
+        .add_option("--array-limit", request.limits.array_mebibytes,
+                    "Values of large arrays, for the viewer; 16 unless it is given")
+        ->check(CLI::Range(1, 4096).description(""))
+        ->type_name("MIB")
+        ->group("Limits");
     limit("--steps-per-line", request.limits.steps_per_line, "Times that one line is recorded in full", "COUNT");
     limit("--compile-limit", request.limits.compile_seconds, "The compiler's time", "SECONDS");
 }
@@ -83,6 +89,12 @@ void add_view_options(CLI::App& command, Arguments& arguments) {
     command.add_option("arguments", arguments.request.arguments, "More source files; after --, the program's own");
     command.add_option("--step", view.step, "Start at this step, counted from 0");
     add_thread_options(command, view);
+    command.add_option("--find", view.find, "Select the object with this name")->type_name("NAME");
+    command.add_option("--array", view.array, "Open this array, at the index if there is one")
+        ->type_name("NAME[INDEX]")
+        ->excludes("--find");
+    command.add_option("--columns", view.columns, "The width of that array's rows")->type_name("N")->needs("--array");
+    command.add_flag("--all", view.shows_all, "Fold no objects away");
     command.add_option("--tab", view.tab, "For a lesson")
         ->check(CLI::IsMember({"predict", "broken", "fixed", "compare", "exercise"}));
     command.add_option("--screenshot", view.screenshot, "Write a picture of the window, and exit")

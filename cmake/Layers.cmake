@@ -25,7 +25,7 @@ set(layers
     "viewer/layout: analysis base trace"
     "viewer/export: analysis base course trace viewer viewer/layout"
     "viewer/panels: analysis base course trace viewer viewer/layout"
-    "viewer: analysis base course toolchain trace viewer/export viewer/layout viewer/panels"
+    "viewer: analysis base course fixing toolchain trace viewer/export viewer/layout viewer/panels"
     "cli: analysis base building course fixing grading toolchain trace viewer viewer/export viewer/layout")
 
 foreach(layer IN LISTS layers)

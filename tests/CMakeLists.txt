@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 # The recorder stands in for the allocator, so it cannot be linked whole.
 add_executable(structlab-tests ${sources} ../engine/recorder/block_index.cpp)
-target_link_libraries(structlab-tests PRIVATE structlab_fixing structlab_grading structlab_device structlab_layout Catch2::Catch2WithMain)
+target_link_libraries(structlab-tests PRIVATE structlab_fixing structlab_grading structlab_device structlab_export Catch2::Catch2WithMain)
 target_compile_options(structlab-tests PRIVATE -O0)
 structlab_in_batches(structlab-tests)
 set_source_files_properties(../engine/recorder/block_index.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -2,12 +2,17 @@
 #include <algorithm>
 #include <catch2/generators/catch_generators.hpp>
 #include <cmath>
+#include <random>
 
+#include "base/text.h"
 #include "tests/support/pictures.h"
 #include "tests/support/support.h"
+#include "viewer/export/html.h"
 #include "viewer/layout/details.h"
 #include "viewer/layout/palette.h"
 #include "viewer/layout/run_view.h"
+#include "viewer/layout/text.h"
+#include "viewer/layout/tokens.h"
 
 namespace structlab::tests {
 namespace {
@@ -42,8 +47,8 @@ double luminance(std::uint32_t colour) {
 }  // namespace
 
 TEST_CASE("Hard shapes and random graphs are drawn without a flaw", "[layout]") {
-    std::vector<std::string> names{"nesting", "owners", "list",  "cycle", "table",
-                                   "million", "names",  "stack", "states"};
+    std::vector<std::string> names{"nesting", "owners", "list",  "cycle",  "table",
+                                   "million", "names",  "stack", "states", "crowded"};
     for (int seed = 1; seed <= 24; ++seed) names.push_back(std::to_string(seed));
     for (const std::string& name : names) {
         INFO(name);
@@ -71,9 +76,90 @@ TEST_CASE("Each state of memory has a look of its own", "[layout]") {
 }
 
 TEST_CASE("The element that matters is shown in a long array", "[layout]") {
-    const Scene scene = scene_of(view_of("million"));
+    RunView view = view_of("million");
+    const Scene scene = scene_of(view);
     CHECK((says(scene, "0") && says(scene, "999999") && says(scene, "1000000")));
     CHECK(scene.parts.size() < 40);
+    view.go_to(view.step - 1);
+    CHECK((!view.picture.is_packed && says(scene_of(view), "999999") && !says(scene_of(view), "1000000")));
+}
+
+TEST_CASE("A crowded run shows what the device reaches, and the rest can be found", "[layout]") {
+    RunView view = view_of("crowded");
+    CHECK(view.picture.height < 1200);
+    const std::string words = memory_in_words(view);
+    CHECK_THAT(words, ContainsSubstring("*d_owners") && ContainsSubstring("HOST   values") &&
+                          ContainsSubstring("more like *owners[") && ContainsSubstring("+ 20") &&
+                          !ContainsSubstring("HOST   *rows[7]"));
+    view.go_to(view.key_step - 49);
+    CHECK_THAT(memory_in_words(view), ContainsSubstring("49 more launches are queued"));
+
+    view.show(view.search("ROWS[7]", 1).at(0));
+    CHECK(details_of(view.run->model, view.selected.value_or(Part{}), view.time()).name == "*rows[7]");
+    view.go_to(view.step - 1);
+    CHECK_THAT(memory_in_words(view), ContainsSubstring("HOST   *rows[7]"));
+    view.toggle_all();
+    CHECK(view.picture.cards.size() > 280);
+    view.toggle_all();
+    const Fold run = *std::ranges::find_if(view.picture.cards, [](const Card& card) {
+                          return card.fold && card.fold->text.find("like") != std::string::npos;
+                      })->fold;
+    view.open_fold(run);
+    CHECK(std::ranges::all_of(run.objects, [&](const auto* object) { return view.picture.card_of(object); }));
+    CHECK(html_of_run(view_of("crowded"), "", false).size() < 3'000'000);
+}
+
+TEST_CASE("Loops are collapsed on the timeline, and every call can still be reached", "[layout]") {
+    const RunView view = view_of("crowded");
+    const analysis::Model& model = view.run->model;
+    const auto first_call = view.timeline.next_call(0, true);
+    CHECK((first_call > model.steps.size() / 2 && view.timeline.place_of(first_call) < 0.35F));
+    std::size_t reached = 0;
+    for (trace::StepIndex step = 0; view.timeline.next_call(step, true) != step; ++reached)
+        step = view.timeline.next_call(step, true);
+    CHECK(reached == model.calls.size() + model.launches.size());
+    for (trace::StepIndex step = 0; step < model.steps.size(); step += 7)
+        CHECK(view.timeline.step_nearest(view.timeline.place_of(step)) == step);
+    CHECK(view.timeline.loop_at(view.timeline.past_loop(100, true)) == nullptr);
+    const Scene line = view.timeline.draw({0, 0, 900, 40}, view.step);
+    CHECK((says(line, "cudaMalloc") && says(line, "launch") && says(line, "kernel") && line.boxes.size() < 600));
+    CHECK(split(view.timeline.in_words(0), "\n").size() < 30);
+}
+
+TEST_CASE("A dim3 takes one row, and an object from a kernel's new has its own class", "[layout]") {
+    RunView view = view_of("matrix");
+    view.show(view.search("blocks", 1).at(0));
+    CHECK((card_named(view, "blocks", true).is_compact && says(scene_of(view), "{255, 1, 1}")));
+    view = view_of("shapes");
+    view.go_to_line({0, line_tagged(*view.run, "all set")});
+    CHECK_THAT(memory_in_words(view), ContainsSubstring("(Circle, 24 B, device heap)") &&
+                                          ContainsSubstring("radius         4.0") && ContainsSubstring("──▶ **shape"));
+}
+
+TEST_CASE("The source's numbers are those of the story that is being told", "[layout]") {
+    RunView view = view_of_lesson("shallow-copy/broken.cu");
+    CHECK(view.story_marks().back().text == view.finding()->story.back().text);
+    view.move_selection(true);
+    REQUIRE(view.story_marks().size() == view.why_selected().size());
+    CHECK(view.story_marks().back().text == view.why_selected().back().text);
+}
+
+TEST_CASE("A line that is broken loses nothing, and each row fits", "[layout]") {
+    std::mt19937 random(4);
+    for (int round = 0; round < 300; ++round) {
+        std::string line(random() % 40, ' ');
+        for (auto count = random() % 120; count > 0; --count) line += std::array{" ", "a", "b", "(", "é"}[random() % 5];
+        const std::size_t width = 16 + random() % 60;
+        std::string kept;
+        for (const LinePiece& piece : broken(line, width)) {
+            const std::string row = line.substr(piece.begin, piece.end - piece.begin);
+            if (piece.indent + row.size() > width || !base::is_utf8(row)) FAIL(line);
+            kept += row;
+        }
+        std::erase(line, ' ');
+        std::erase(kept, ' ');
+        REQUIRE(kept == line);
+    }
 }
 
 TEST_CASE("A fault shows the thread's walk, and only its last pointer is illegal", "[layout]") {
@@ -152,6 +238,11 @@ TEST_CASE("Every ink for text has a contrast of 4.5 on every ground", "[layout]"
             CAPTURE(is_light, ink, ground);
             CHECK(std::max(one, other) / std::min(one, other) >= 4.5);
         }
+    }
+    for (const bool is_changed : {false, true}) {
+        const double text = luminance(value_of(Ink::text, is_light)) + 0.05;
+        const double hottest = luminance(value_of(heat_of(1, is_changed), is_light)) + 0.05;
+        CHECK(std::max(text, hottest) / std::min(text, hottest) >= 4.5);
     }
 }
 

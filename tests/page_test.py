@@ -105,6 +105,33 @@ def a_lesson_can_be_stepped_through(browser, scratch):
     assert browser.value("getComputedStyle(document.body).color") != dark
 
 
+def a_long_run_can_be_searched_and_its_arrays_opened(browser, scratch):
+    page = scratch / "matrix.html"
+    subprocess.run([sys.argv[1], "view", "--export", page, ROOT / "tests/programs/hard_pictures.cu", "--", "matrix"], check=True)
+    browser.open(page)
+    browser.press("Home")
+    browser.press("d")
+    assert browser.text("#place").startswith("cudaMalloc")
+    while "twice runs" not in browser.text("#status"):
+        browser.press("d")
+
+    def enter(key, text):
+        browser.press(key)
+        browser.call("Input.insertText", text=text)
+        browser.press("Enter", windowsVirtualKeyCode=13, text="\r")
+
+    enter("/", "*d_out")
+    assert "float[65536]" in browser.text("#selection")
+    browser.press("a")
+    assert "256 never written · 1 NaN or infinite, the first at 40000" in browser.text("#array-summary")
+    enter("J", "512")
+    enter("j", "100, 7")
+    browser.press("ArrowDown")
+    assert browser.text("#values [aria-current]") == f"{2 * (101 * 512 + 7)}*"
+    if len(sys.argv) > 2:
+        Path(sys.argv[2]).with_suffix(".array.png").write_bytes(base64.b64decode(browser.call("Page.captureScreenshot")["data"]))
+
+
 def the_users_text_stays_text(browser, scratch):
     program = scratch / "<b>&.cu"
     program.write_text(f"""#include <cstdio>
@@ -171,8 +198,8 @@ def main():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         browser = Browser(program, Path(folder) / "profile")
         try:
-            for test in (a_lesson_can_be_stepped_through, the_users_text_stays_text, a_program_that_does_not_compile_has_a_page,
-                         the_grading_pages_fit_a_phone_and_work_by_keyboard):
+            for test in (a_lesson_can_be_stepped_through, a_long_run_can_be_searched_and_its_arrays_opened, the_users_text_stays_text,
+                         a_program_that_does_not_compile_has_a_page, the_grading_pages_fit_a_phone_and_work_by_keyboard):
                 test(browser, Path(folder))
                 assert not browser.errors, browser.errors
         finally:

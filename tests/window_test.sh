@@ -23,6 +23,8 @@ eventually() {
 }
 title() { xdotool search --name ' - structlab$' getwindowname 2>/dev/null; }
 has_title() { [[ $(title) == *$1* ]]; }
+# xdotool would let go of the modifier first, which a slow frame sees together with the key.
+chord() { xdotool keydown "$1" key "${@:2}" keyup "$1"; }
 click() { xdotool mousemove "$1" "$2" sleep 0.3 click 1; }
 
 eventually test -s "$scratch/display"
@@ -72,6 +74,21 @@ xdotool key Escape Down
 eventually has_title "step 7 - d_mesh->heights"
 xdotool key g
 eventually has_title "step 7 - mesh.heights\\[0]"
+xdotool key a
+eventually has_title "mesh.heights\\[0] - array"
+xdotool key j
+eventually has_title "Index"
+xdotool sleep 0.5 key 3 Return
+eventually has_title "mesh.heights\\[3] - array - structlab"
+xdotool key slash
+eventually has_title "Find"
+xdotool sleep 0.5 type d_me
+xdotool key Return
+eventually has_title "step 7 - d_mesh - structlab"
+chord shift d
+eventually has_title "step 6"
+xdotool key d
+eventually has_title "step 7"
 xdotool key F1
 eventually has_title "Help"
 xdotool key Escape
@@ -80,10 +97,42 @@ eventually has_left_help
 click 1360 826
 eventually has_title "Fixed - step 0"
 xdotool key e
-eventually has_title "Exercise - wrong"
-cp "$root/solutions/shallow-copy/shallow-copy.cu" "$scratch/draft"
-mv "$scratch/draft" "$STRUCTLAB_WORKSPACE/shallow-copy.cu"
+eventually has_title "Exercise - untouched"
+xdotool key r
+eventually has_title "Exercise - step"
+xdotool key e
+eventually has_title "Exercise - untouched"
+
+# Another editor saves while there are unsaved edits, and both versions are kept.
+answer=$STRUCTLAB_WORKSPACE/shallow-copy.cu
+chord ctrl e
+eventually has_title "line 1"
+xdotool sleep 0.5 type "// mine"
+eventually has_title "unsaved"
+xdotool sleep 0.5 key Return
+eventually has_title "line 2"
+cat <(echo "#error theirs") "$root/solutions/shallow-copy/shallow-copy.cu" >"$scratch/theirs"
+cp "$scratch/theirs" "$scratch/draft"
+mv "$scratch/draft" "$answer"
+eventually has_title "conflict"
+cmp "$answer" "$scratch/theirs"
+cmp "$answer.mine" <(echo "// mine"; cat "$root/exercises/shallow-copy/shallow-copy.cu")
+
+# An edit is undone, the next outlives Escape, and saving it passes the exercise.
+chord ctrl k Home
+eventually has_title "line 1 - structlab"
+xdotool type x
+eventually has_title "unsaved"
+chord ctrl z
+lacks_title() { [[ -n $(title) ]] && ! has_title "$1"; }
+eventually lacks_title "unsaved"
+xdotool type //
+eventually has_title "unsaved"
+xdotool sleep 0.5 key Escape
+eventually lacks_title "line"
+chord ctrl s
 eventually has_title "Exercise - pass"
+cmp "$answer" <(printf //; cat "$scratch/theirs")
 "$structlab" list | grep -q 'shallow-copy.*passed'
 xdotool key Return
 eventually has_title "Where cudaMalloc puts its answer - Predict"
@@ -95,15 +144,14 @@ xdotool sleep 0.5 type "$scratch/kept.trace"
 xdotool key Return
 eventually has_title "kept.trace - step"
 # At twice the size, the button for the course reaches this far.
-# A busy machine loses keys, so each try starts again.
+chord ctrl equal equal equal equal equal equal equal equal
 opens_the_map() {
     has_title "Course" && return
-    xdotool key --delay 200 ctrl+0 ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal ctrl+equal
     click $((130 + RANDOM % 8)) 64
-    sleep 2
+    sleep 1
     has_title "Course"
 }
-opens_the_map || opens_the_map || opens_the_map || eventually has_title "Course"
+eventually opens_the_map
 xdotool key ctrl+q
 has_closed() { [[ -z $(title) ]]; }
 eventually has_closed

@@ -3,6 +3,7 @@
 #include <glad/glad.h>
 #include <GLFW/glfw3.h>
 // clang-format on
+#include <fmt/format.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <png.h>
@@ -14,10 +15,9 @@
 #include <utility>
 
 #include "base/environment.h"
-#include "base/process.h"
+#include "base/text.h"
 #include "toolchain/installation.h"
 #include "viewer/panels/panels.h"
-#include "viewer/runs.h"
 
 namespace structlab::viewer {
 namespace {
@@ -100,8 +100,6 @@ public:
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
         if (const Job* job = state.current_job(); job != nullptr && !job->result.error.empty())
             throw base::Error(job->result.error);
-        if (const RunView* view = state.current_view(); view != nullptr && options.step)
-            checked_step(*view, *options.step);
         const auto [width, height] = options.size;
         // A hidden window has no pixels of its own to read.
         GLuint framebuffer = 0;
@@ -190,7 +188,8 @@ void open(const course::Course& course, const Options& options) {
     Window window(options);
     State state(course, options);
     options.screenshot.empty() ? window.run(state) : window.save_screenshot(state, options);
-    base::cancel_commands();
+    for (const std::string& message : state.keep_unsaved_edits())
+        fmt::print(stderr, "structlab: {}\n", base::printable(message));
 }
 
 }  // namespace structlab::viewer

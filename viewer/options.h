@@ -17,6 +17,10 @@ struct Options {
     std::optional<std::size_t> step;
     std::optional<std::uint64_t> launch;  // to start inside; `step` is then one of the thread's
     trace::Thread thread;
+    std::string find;   // the name of an object to select
+    std::string array;  // the same for one to open as an array; an index may follow it
+    std::optional<std::uint64_t> columns;
+    bool shows_all = false;
     std::string tab;
     std::string theme = "dark";
     std::array<int, 2> size{1440, 860};

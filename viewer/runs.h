@@ -3,6 +3,7 @@
 
 #include "course/course.h"
 #include "viewer/layout/run_view.h"
+#include "viewer/options.h"
 
 namespace structlab::viewer {
 
@@ -12,7 +13,7 @@ RunView run_file(const toolchain::Request& request);
 
 // In lower case.
 std::string extension_of(const std::filesystem::path& path);
-// Throws base::Error if the run has no such step.
-std::size_t checked_step(const RunView& view, std::size_t step);
+// Goes to the step and the object that the options name. Throws base::Error if the run has none such.
+void start_as_asked(RunView& view, const Options& options);
 
 }  // namespace structlab::viewer

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/cancellation.h"
 #include "base/files.h"
 #include "base/words.h"
 #include "toolchain/installation.h"
@@ -18,17 +19,31 @@ constexpr base::Words<Tab, 5> tab_options{{{Tab::predict, "predict"},
                                            {Tab::fixed, "fixed"},
                                            {Tab::compare, "compare"},
                                            {Tab::exercise, "exercise"}}};
-constexpr base::Words<Tab, 6> tab_titles{{{Tab::predict, "Predict"},
+constexpr base::Words<Tab, 7> tab_titles{{{Tab::predict, "Predict"},
                                           {Tab::broken, "Broken"},
                                           {Tab::fixed, "Fixed"},
                                           {Tab::compare, "Compare"},
                                           {Tab::exercise, "Exercise"},
+                                          {Tab::file, "What if?"},
                                           {Tab::map, "Course"}}};
+constexpr base::Words<Overlay, 5> overlay_titles{{{Overlay::help, "Help"},
+                                                  {Overlay::open, "Open"},
+                                                  {Overlay::find, "Find"},
+                                                  {Overlay::index, "Index"},
+                                                  {Overlay::width, "Width"}}};
 namespace {
 
 template <class Value>
 bool is_ready(const std::future<Value>& future) {
     return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+bool is_as_handed_out(const course::Exercise& exercise, const std::filesystem::path& answer) {
+    return std::ranges::all_of(exercise.files, [&](const std::filesystem::path& name) {
+        const std::string text = base::with_plain_lines(base::read_file(answer.parent_path() / name));
+        return text == base::read_source(exercise.folder / name) ||
+               std::ranges::count(exercise.earlier_starters, text, base::read_source) > 0;
+    });
 }
 
 }  // namespace
@@ -38,8 +53,7 @@ State::State(const course::Course& whole_course, const Options& options)
       stops(whole_course.stops()),
       workspace(options.workspace),
       is_light(options.theme == "light"),
-      options_(options),
-      first_step_(options.step) {
+      options_(options) {
     attempt([&] { progress = workspace.progress(); });
     attempt([&] { assigned = course::read_assigned(toolchain::course_folder()); });
     if (!options.request.file.empty()) {
@@ -51,9 +65,13 @@ State::State(const course::Course& whole_course, const Options& options)
     open_stop(chosen != stops.end() ? *chosen : stops.front());
     if (const std::optional<Tab> named = base::value_for(tab_options, options.tab)) {
         show(*named);
-    } else if (options.step || !options.screenshot.empty()) {
+    } else if (options.step || !options.find.empty() || !options.array.empty() || !options.screenshot.empty()) {
         show(Tab::broken);
     }
+}
+
+State::~State() {
+    for (Job* job : {&broken, &fixed, &exercise, &opened, &trial}) cancel(*job);
 }
 
 void State::attempt(const std::function<void()>& action) {
@@ -69,13 +87,22 @@ void State::remember(const std::function<void(course::Progress&)>& change) {
     if (options_.screenshot.empty()) attempt([&] { workspace.update(change); });
 }
 
+void State::cancel(Job& job) {
+    if (!job.is_busy()) return;
+    job.stop.request_stop();
+    abandoned_.push_back(std::move(job.pending));
+}
+
 void State::abandon(Job& job) {
-    if (job.is_busy()) abandoned_.push_back(std::move(job.pending));
+    cancel(job);
     job.result = {};
 }
 
 void State::start(Job& job, std::function<Job::Result()> work) {
-    job.pending = std::async(std::launch::async, [task = std::move(work)] {
+    cancel(job);
+    job.stop = {};
+    job.pending = std::async(std::launch::async, [task = std::move(work), token = job.stop.get_token()] {
+        const base::Cancellable by_the_window(token);
         try {
             return task();
         } catch (const std::exception& error) {
@@ -90,7 +117,8 @@ void State::open_stop(const course::Stop& chosen) {
     shows_exercise_run = false;
     solution_source.clear();
     answer.clear();
-    for (Job* job : {&broken, &fixed, &exercise, &opened}) abandon(*job);
+    file.clear();
+    for (Job* job : {&broken, &fixed, &exercise, &opened, &trial}) abandon(*job);
     remember([&](course::Progress& changed) { changed.lesson = chosen.id; });
     if (chosen.lesson == nullptr) return show(Tab::exercise);
     attempt([&] {
@@ -110,28 +138,38 @@ void State::open_stop(const course::Stop& chosen) {
 }
 
 void State::open_file(const std::filesystem::path& path) {
-    file = path;
     stop = nullptr;
-    for (Job* job : {&broken, &fixed, &exercise, &opened}) abandon(*job);
-    run_opened_file();
-    show(Tab::file);
-}
-
-void State::run_opened_file() {
+    for (Job* job : {&broken, &fixed, &exercise}) abandon(*job);
     toolchain::Request request = options_.request;
-    if (request.file != file) {
+    if (request.file != path) {
         request.arguments.clear();
         request.more_files.clear();
     }
-    request.file = file;
+    request.file = path;
+    open_program(request);
+    show(Tab::file);
+}
+
+void State::open_program(const toolchain::Request& request) {
+    opened_request_ = request;
+    file = request.file;
+    is_program_ = toolchain::names_a_program(file) && !toolchain::is_executable(file);
+    is_editing = false;
+    abandon(opened);
+    run_opened_file();
+}
+
+void State::run_opened_file() {
     opened_time_ = std::filesystem::file_time_type::clock::now();
     opened_stamp_ = toolchain::stamp_of(file);
-    start(opened, [request] { return Job::Result{.view = std::make_unique<RunView>(run_file(request))}; });
+    abandon(trial);
+    start(opened,
+          [request = opened_request_] { return Job::Result{.view = std::make_unique<RunView>(run_file(request))}; });
 }
 
 bool State::has_tab(Tab wanted) const {
     if (wanted == Tab::map) return true;
-    if (wanted == Tab::file) return stop == nullptr;
+    if (wanted == Tab::file) return !file.empty();
     return stop != nullptr && (wanted == Tab::exercise ? stop->exercise != nullptr : stop->lesson != nullptr);
 }
 
@@ -143,8 +181,16 @@ void State::show(Tab wanted) {
         attempt([&] { progress = workspace.progress(); });  // a terminal may have passed something meanwhile
     }
     tab = wanted;
-    is_playing = false;
-    if (tab == Tab::exercise) watch_files();
+    is_playing = shows_exercise_run = caret.wants_keys = false;
+    if (tab == Tab::file && is_editing) show_draft(edited_);
+    if (tab != Tab::exercise) return;
+    draft = nullptr;
+    watch_files();
+}
+
+void State::ask(Overlay question) {
+    overlay = question;
+    prompt = {.typed = question == Overlay::open ? file.string() : ""};
 }
 
 void State::close_map() { show(tab_before_map_); }
@@ -177,7 +223,7 @@ bool State::opened_file_has_changed() const {
     // A folder changes when the program writes to it.
     if (std::filesystem::is_regular_file(file) && toolchain::stamp_of(file) != opened_stamp_) return true;
     // A trace's or an executable's sources are part of it.
-    if (!opened.result.view || !toolchain::names_a_program(file) || toolchain::is_executable(file)) return false;
+    if (!opened.result.view || !is_program_) return false;
     const auto now = std::filesystem::file_time_type::clock::now();
     return std::ranges::any_of(opened.result.view->run->trace.sources, [&](const trace::Source& source) {
         std::error_code missing;
@@ -189,32 +235,47 @@ bool State::opened_file_has_changed() const {
 // Reading the file sees every save, also where no file events are delivered.
 void State::watch_files() {
     attempt([&] {
-        if (tab == Tab::file && !opened.is_busy() && opened_file_has_changed()) run_opened_file();
-        if (tab != Tab::exercise || exercise.is_busy()) return;
-        const bool is_first = answer.empty();
-        if (is_first) {
-            workspace.fill(course);
-            answer = workspace.file_of(*stop->exercise);
-        }
-        if (!std::filesystem::exists(answer)) return;  // an editor is renaming its draft into place
-        const std::string text = base::read_file(answer);
-        if (std::exchange(checked_text_, text) == text && !is_first) return;
-        start(exercise, [current = stop->exercise,
-                         answered = course::Attempt{.file = answer, .real_gpu = options_.request.real_gpu}] {
-            Job::Result result{.verdict = course::check(*current, answered)};
-            if (result.verdict->run) result.view = std::make_unique<RunView>(result.verdict->run);
-            result.error = result.verdict->problem;
-            return result;
-        });
+        if (tab == Tab::file && opened_file_has_changed()) run_opened_file();
+        if (tab == Tab::exercise) check_if_saved();
+        if (draft != nullptr && (tab == Tab::exercise || (tab == Tab::file && is_editing))) draft->look();
+    });
+}
+
+void State::check_if_saved() {
+    const bool is_first = answer.empty();
+    if (is_first) {
+        workspace.fill(course);
+        answer = workspace.file_of(*stop->exercise);
+    }
+    const std::vector<std::filesystem::path> files = editable_files();
+    std::string text;
+    for (const std::filesystem::path& each : files) {
+        if (!std::filesystem::exists(each)) return;  // an editor is renaming its draft into place
+        text += base::read_file(each) + '\0';
+    }
+    if (draft == nullptr) show_draft(files.front());
+    if (std::exchange(checked_text_, text) == text && !is_first) return;
+    // The starter's verdict is not about an attempt.
+    if (std::exchange(is_untouched, is_as_handed_out(*stop->exercise, answer)) && !is_untouched) exercise.result = {};
+    start(exercise, [current = stop->exercise,
+                     answered = course::Attempt{
+                         .file = answer, .real_gpu = options_.request.real_gpu, .keeping = trace::Keeping::all}] {
+        Job::Result result{.verdict = course::check(*current, answered)};
+        if (result.verdict->run) result.view = std::make_unique<RunView>(result.verdict->run);
+        result.error = result.verdict->problem;
+        return result;
     });
 }
 
 bool State::collect(Job& job) {
     if (!is_ready(job.pending)) return false;
     job.result = job.pending.get();
-    if (&job == current_job() && job.result.view && first_step_)
-        attempt(
-            [&] { job.result.view->go_to(checked_step(*job.result.view, *std::exchange(first_step_, std::nullopt))); });
+    if (&job == current_job() && job.result.view && !std::exchange(has_started_, true)) {
+        // A screenshot of something other than was asked for would mislead.
+        const auto start_there = [&] { start_as_asked(*job.result.view, options_); };
+        options_.screenshot.empty() ? attempt(start_there) : start_there();
+    }
+    if (&job == &opened) try_a_fix();
     if (!job.result.verdict) return true;
     solution_source.clear();
     if (job.result.verdict->outcome == course::Outcome::pass) {
@@ -228,10 +289,13 @@ bool State::collect(Job& job) {
 bool State::update() {
     abandoned_.remove_if([](const auto& future) { return is_ready(future); });
     bool changed = false;
-    for (Job* job : {&broken, &fixed, &exercise, &opened}) changed |= collect(*job);
-    const bool was_waiting = is_waiting();
+    for (Job* job : {&broken, &fixed, &exercise, &opened, &trial}) changed |= collect(*job);
+    if (std::string problem = own_editor_.problem(); !problem.empty())
+        std::tie(notice, changed) = std::pair(problem, true);
+    const auto on_screen = [&] { return std::tuple(is_waiting(), draft != nullptr ? draft->revision() : 0, notice); };
+    const auto before = on_screen();
     watch_files();
-    return changed || was_waiting != is_waiting();
+    return changed || before != on_screen();
 }
 
 const course::Choice* State::prediction() const {
@@ -263,15 +327,22 @@ bool State::is_waiting() {
 
 std::string State::window_title() {
     std::string text = stop != nullptr ? stop->title : file.filename().string();
-    if (tab != Tab::file) text += std::string(" - ") + base::word_for(tab_titles, tab);
+    if (stop != nullptr || tab != Tab::file) text += std::string(" - ") + base::word_for(tab_titles, tab);
     const Job* job = current_job();
-    if (job != nullptr && job->result.verdict && !job->is_busy()) {
-        text += std::string(" - ") + name_of(job->result.verdict->outcome);
+    if (job != nullptr && job->result.verdict && !job->is_busy() && !shows_exercise_run) {
+        text += std::string(" - ") + (is_untouched ? "untouched" : name_of(job->result.verdict->outcome));
     } else if (const RunView* view = current_view(); view != nullptr && !job->is_busy()) {
         text += " - step " + std::to_string(view->step);
         if (view->selected) text += " - " + details_of(view->run->model, *view->selected, view->time()).name;
+        if (view->array) text += " - array";
+        if (tab == Tab::file && trial.result.fix) text += " - fix";
     }
-    if (overlay != Overlay::none) text += overlay == Overlay::help ? " - Help" : " - Open";
+    if (draft != nullptr && (tab == Tab::exercise || (tab == Tab::file && is_editing))) {
+        if (is_typing) text += " - line " + std::to_string(caret.line);
+        if (draft->is_unsaved()) text += " - unsaved";
+        if (!draft->conflict().empty()) text += " - conflict";
+    }
+    if (overlay != Overlay::none) text += std::string(" - ") + base::word_for(overlay_titles, overlay);
     return text + " - structlab";
 }
 

@@ -18,10 +18,12 @@ public:
     void run() {
         std::vector<Object*> round;
         for (Object& object : model_.objects) {
-            if (!object.is_variable()) continue;
+            // An allocation has a type of its own only where its vtable told the class.
+            if (!object.is_variable() && object.birth->type == 0) continue;
             object.element = object.birth->type;
-            object.handle = object.birth->name.empty() ? "the dynamic shared memory" : object.birth->name;
             round.push_back(&object);
+            if (object.is_variable())
+                object.handle = object.birth->name.empty() ? "the dynamic shared memory" : object.birth->name;
         }
         while (!round.empty()) {
             const std::size_t first_new = model_.holdings.size();

@@ -121,7 +121,8 @@ private:
     void add_parts(TypeId id, std::uint64_t start, std::uint8_t depth, bool is_outermost) {
         const trace::Type& type = model_.type(id);
         if (type.kind == TypeKind::array) return add_elements(type.target, start, type.count, depth, is_outermost);
-        if (!type.has_fields() || (is_opaque(type) && !options_.unfold_library_types))
+        const bool is_extent = is_outermost && type.name == "dim3" && fits_on_a_line(type, nullptr);
+        if (!type.has_fields() || is_extent || (is_opaque(type) && !options_.unfold_library_types))
             return add_member("", id, start, depth, nullptr);
         std::uint64_t covered = start;
         for (const trace::Field& field : type.fields) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "analysis/contents.h"
 #include "analysis/rows.h"
 #include "analysis/shape.h"
 #include "base/words.h"
@@ -55,7 +56,10 @@ std::string short_address(std::uint64_t address) {
 }
 
 void describe_pointer(const Model& model, const trace::Type& type, std::uint64_t address, Time time, Shown& shown) {
-    if (model.type(type.target).has_fields() && model.type(type.target).size == 0 && address != 0) {
+    // A base class that the host never uses is not described either, but its objects are the program's own.
+    const Object* target = model.object_at(address, time);
+    if (model.type(type.target).has_fields() && model.type(type.target).size == 0 && address != 0 &&
+        (target == nullptr || target->storage() != Storage::device_heap)) {
         shown.text = "handle";
         return;
     }
@@ -118,7 +122,7 @@ Shown show_scalar(const Model& model, Place place, TypeId id, Time time, const t
         is_bit_field ? (field->bit_offset + field->bit_count + 7) / 8 : std::max<std::uint64_t>(type.size, 1);
     if (place.offset >= place.object->size() || size > place.object->size() - place.offset)
         return {"no room", Shown::State::outside};
-    const Value value = model.read(place, size, time);
+    const Value value = read_kept(model, place, size, time);
     if (value.state == Value::State::unrecorded) return {"…", Shown::State::unrecorded};
     if (value.state == Value::State::unwritten) {
         return type.is_address() ? Shown{"never set", Shown::State::unwritten, Lead::unset}

@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include "base/cancellation.h"
+
 namespace structlab::base {
 namespace {
 
@@ -21,7 +23,8 @@ unsigned usable_cores() {
 
 void in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work) {
     std::atomic<std::size_t> next = 0;
-    const auto take_turns = [&] {
+    const auto take_turns = [&, token = Cancellable::token()] {
+        const Cancellable with_caller(token);
         try {
             for (std::size_t index = next++; index < count; index = next++) work(index);
         } catch (const std::exception&) {

@@ -13,6 +13,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/cancellation.h"
 #include "base/usage.h"
 
 namespace structlab::base {
@@ -26,8 +27,6 @@ constexpr std::chrono::seconds time_to_wind_up{3};
 
 // A program that is busy for this many times its processor time is stuck, however loaded the machine is.
 constexpr int most_slowdown = 200;
-
-constinit std::atomic<bool> cancelled = false;
 
 std::map<std::string, std::string> environment_for(const Command& command) {
     std::map<std::string, std::string> variables;
@@ -78,6 +77,7 @@ public:
 
     Finished finish() {
         while (true) {
+            if (Cancellable::token().stop_requested()) give_up();
             const auto [events, error] =
                 process_.poll(reproc::event::out | reproc::event::err | reproc::event::exit, poll_interval);
             if ((events & reproc::event::out) != 0) read(reproc::stream::out, result_.output, stdout);
@@ -95,19 +95,24 @@ public:
             if (has_ended_) continue;
             if (Clock::now() >= next_look_) look();
             result_.ran_out_of_time |= Clock::now() > deadline_;
-            if (!is_stopping_ &&
-                (result_.ran_out_of_time || result_.ran_out_of_memory || result_.wrote_too_much || cancelled)) {
+            if (!is_stopping_ && (result_.ran_out_of_time || result_.ran_out_of_memory || result_.wrote_too_much)) {
                 stop(result_.ran_out_of_memory ? SIGKILL : SIGTERM);
                 is_stopping_ = true;
                 deadline_ = Clock::now() + time_to_wind_up;
             }
         }
         show_status({});
-        if (cancelled) throw Error("cancelled");
         return std::move(result_);
     }
 
 private:
+    // Parents go first, so that none takes the end of a child for a result.
+    [[noreturn]] void give_up() {
+        for (const int process : has_ended_ ? std::vector<int>() : usage_of(process_.pid().first).processes)
+            kill(process, SIGKILL);
+        throw Error("cancelled");
+    }
+
     // reproc would wait for a pipe to close, which a child that the program leaves behind holds open.
     void reap(int options) {
         int status = 0;
@@ -185,7 +190,5 @@ private:
 }  // namespace
 
 Finished run_command(const Command& command) { return Running(command).finish(); }
-
-void cancel_commands() { cancelled = true; }
 
 }  // namespace structlab::base

@@ -47,9 +47,7 @@ struct Finished {
     bool wrote_too_much = false;
 };
 
-// Throws Error if the program cannot be started, or it was ended by cancel_commands.
+// Throws Error if the program cannot be started, or the work is cancelled (base/cancellation.h).
 Finished run_command(const Command& command);
-// Ends the commands that other threads are waiting for, and any later ones. For use on the way out.
-void cancel_commands();
 
 }  // namespace structlab::base

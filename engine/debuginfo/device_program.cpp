@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "debuginfo/type_names.h"
+
 namespace structlab::debuginfo {
 namespace {
 
@@ -179,6 +181,19 @@ std::set<std::uint64_t> DeviceProgram::member_element_sizes() const {
         }
     }
     return sizes;
+}
+
+trace::TypeId DeviceProgram::class_with_vtable(const std::string& symbol) {
+    const auto [known, is_new] = classes_by_vtable_.try_emplace(symbol, 0);
+    if (!is_new || symbol.find("_ZTV") == std::string::npos) return known->second;
+    const std::string name = plain_symbol_name(symbol);
+    for (const auto& part : parts_) {
+        for (const Dwarf_Die record : part->unit.records()) {
+            if (number_of(record, DW_AT_byte_size) && plain_type_name(part->unit.qualified_name(record)) == name)
+                return known->second = types_.convert(part->unit, record);
+        }
+    }
+    return 0;
 }
 
 }  // namespace structlab::debuginfo

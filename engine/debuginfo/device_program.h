@@ -41,6 +41,9 @@ public:
     // The function's own comes first. The PTX must have been parsed with its names kept.
     std::vector<DeviceScope> scopes(const std::string& function);
 
+    // 0 if the symbol is no vtable, or its class is not described.
+    trace::TypeId class_with_vtable(const std::string& symbol);
+
     // The sizes of the elements of every array that is a member of one of the user's structs.
     [[nodiscard]] std::set<std::uint64_t> member_element_sizes() const;
 
@@ -58,6 +61,7 @@ private:
     FileClassifier classify_;
     std::vector<std::unique_ptr<Part>> parts_;
     std::unordered_map<std::string, Entry> by_symbol_;
+    std::unordered_map<std::string, trace::TypeId> classes_by_vtable_;
 };
 
 }  // namespace structlab::debuginfo

@@ -15,12 +15,13 @@ class TypeTable {
 public:
     // The type of a variable, member or parameter.
     trace::TypeId type_of(const Unit& unit, Dwarf_Die entry);
+    // The type that the entry itself describes.
+    trace::TypeId convert(const Unit& unit, Dwarf_Die entry, const std::string& alias = {});
     trace::TypeId array_of(trace::TypeId element, std::uint64_t count, bool on_device);
     // Every type that an entry of this list names is in the list too.
     [[nodiscard]] const std::vector<trace::Type>& types() const { return types_; }
 
 private:
-    trace::TypeId convert(const Unit& unit, Dwarf_Die entry, const std::string& alias = {});
     trace::TypeId convert_typedef(const Unit& unit, Dwarf_Die entry);
     trace::TypeId convert_array(const Unit& unit, Dwarf_Die entry);
     trace::TypeId convert_pointer(const Unit& unit, Dwarf_Die entry);

@@ -38,7 +38,13 @@ void for_each_mirrored(const Tracked& object, const trace::Run& run, Visit visit
 }  // namespace
 
 Recorder::Recorder(const trace::Settings& settings, const debuginfo::TypeTable& types)
-    : types_(types),
+    : large_arrays(settings.limits.array_mebibytes << 20,
+                   [this](const trace::Contents& contents) {
+                       if (full_) return;
+                       buffer_ += trace::encode(contents);
+                       if (buffer_.size() > buffer_size) flush();
+                   }),
+      types_(types),
       descriptor_(::open(settings.events_path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600)),
       limit_(settings.limits.trace_mebibytes << 20),
       full_(descriptor_ < 0) {}
@@ -150,6 +156,8 @@ Tracked& Recorder::create(trace::Birth birth, const void* bytes) {
 
 void Recorder::end(Tracked& object, const std::string& by, trace::Line at) {
     before_end(object);
+    // Another variable may have taken the place of one that has gone out of scope.
+    large_arrays.finish(object, object.birth.storage != Storage::stack);
     if (object.announced && !object.ended) emit_always(trace::Death{object.birth.id, by, at});
     if (blocks_.at(object.address).block == &object) blocks_.assign(with_slack(object), &object, 0);
     object.ended = true;
@@ -177,6 +185,7 @@ void Recorder::forget(const Tracked& object) {
     const auto found = by_address_.find(object.address);
     if (found == by_address_.end() || found->second != &object) return;
     by_address_.erase(found);
+    large_arrays.finish(object, false);
     if (object.birth.storage == Storage::host_heap) blocks_.assign(with_slack(object), nullptr, 0);
 }
 
@@ -230,6 +239,7 @@ void Recorder::record_write(Tracked& object, trace::Store store) {
         store.bytes.values.insert(store.bytes.values.end(), mirrored, mirrored + size);
     });
     emit(store);
+    large_arrays.was_written(object, store);
 }
 
 void Recorder::record_kernel_stores(Tracked& object, std::vector<KernelStore> stores) {

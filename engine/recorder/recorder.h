@@ -14,6 +14,7 @@
 
 #include "debuginfo/type_table.h"
 #include "recorder/block_index.h"
+#include "recorder/large_arrays.h"
 #include "recorder/never_set.h"
 #include "trace/events.h"
 #include "trace/settings.h"
@@ -121,6 +122,7 @@ public:
     [[nodiscard]] bool is_writing() const { return descriptor_ >= 0; }
     [[nodiscard]] bool is_full() const { return full_; }
 
+    LargeArrays large_arrays;
     std::function<void(const Tracked&)> after_start;
     std::function<void(const Tracked&)> before_end;
 

@@ -92,6 +92,7 @@ void start_session() {
     if (is_main_thread()) ending.reads.write_all();
     ending.flush_host_touches();
     if (ending.device != nullptr) ending.device->program_ends();
+    ending.recorder.large_arrays.finish_all();
     ending.recorder.open(ending.statements.step_here(trace::StepKind::end));
     ending.recorder.emit_always(trace::End{});
     ending.recorder.flush();

@@ -317,6 +317,7 @@ void Statements::leave(std::uint64_t code) {
         recorder_.commit_step();
         if (variables_.size() > 1) left_by_main_ = std::exchange(variables_[1], {});
         for (const auto& object : left_by_main_) {
+            if (object) recorder_.large_arrays.finish(*object, true);
             if (object) recorder_.forget(*object);
         }
     }

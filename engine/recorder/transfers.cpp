@@ -57,6 +57,7 @@ std::uint64_t before_transfer(Session& current, const trace::Transfer& transfer)
     // libc writes without hooks, as fread and scanf do.
     if (source != nullptr && !trace::is_device_only(source->birth.storage))
         recorder.record_changes(*source, trace::Writer::nearby_statement);
+    if (source != nullptr) recorder.large_arrays.will_be_copied(*source);
     if (overruns(source, transfer.source, transfer.size) || overruns(target, transfer.target, transfer.size)) {
         recorder.announce(transfer.source);
         recorder.announce(transfer.target);

@@ -50,6 +50,19 @@ private:
     Region& region_;
 };
 
+trace::Bytes unwritten_bits(const Region& region, std::uint64_t offset, std::uint64_t size) {
+    if (region.definedness.count_undefined(offset, size) == 0) return {};
+    trace::Bytes bits{std::vector<std::uint8_t>((size + 7) / 8)};
+    for (std::uint64_t index = 0; index < size; ++index) {
+        const std::uint64_t byte = offset + index;
+        if (region.host_can_reach()
+                ? region.holds_filler(byte)
+                : region.definedness.is_undefined(byte, 1) && region.result_at(byte) == device::UseSet::none)
+            bits.values[index / 8] |= 1U << index % 8;
+    }
+    return bits;
+}
+
 void throw_if_failed(ApiCall& call, const Context& gpu) {
     if (gpu.sticky_error == cudaSuccess) return;
     call.record.inherited = true;
@@ -90,6 +103,11 @@ Context::Context() {
     session.addresses.device_code = bounds(device::ranges::code);
     session.addresses.device_stack = bounds(device::ranges::local);
     session.recorder.emit(session.addresses);
+    session.recorder.large_arrays.unwritten_in = [this](const recorder::Tracked& object, std::uint64_t offset,
+                                                        std::uint64_t size) {
+        const Region* region = machine.memory.find(device::Address{object.address});
+        return region != nullptr ? std::optional(unwritten_bits(*region, offset, size)) : std::nullopt;
+    };
 }
 
 void Context::note_wait() {

@@ -1,5 +1,6 @@
 #include "runtime/kernel_record.h"
 
+#include <cstring>
 #include <utility>
 
 #include "debuginfo/type_names.h"
@@ -55,6 +56,7 @@ public:
                                   [&](const device::SharedContents& contents) { show_shared(contents); });
         touches();
         last_writes();
+        keep_large_arrays(has_news || !report_.faults.empty());
         for (const trace::Divergence& divergence : report_.divergences) recorder_.emit_always(divergence);
         for (auto& overlay : report_.overlays) emit_with_object<trace::Overlay>(overlay);
         for (const auto& indexing : report_.indexings) {
@@ -131,10 +133,22 @@ private:
         recorder_.emit_always(static_cast<const Event&>(event));
     }
 
+    // An object with virtual functions starts with a pointer into its own class's vtable. 0 for any other.
+    [[nodiscard]] trace::TypeId class_of(const Region& block) const {
+        device::Address vtable{};
+        if (block.freed || block.size < sizeof vtable) return 0;
+        std::memcpy(&vtable, block.bytes, sizeof vtable);
+        const Region* table = gpu_.machine.memory.find(vtable);
+        if (table == nullptr || table->storage != Storage::device_variable) return 0;
+        const trace::TypeId type = kernel_.module->debug->class_with_vtable(kernel_.module->program->name_of(*table));
+        return session_.types.types()[type].size == block.size ? type : 0;
+    }
+
     void track_heap_block(const Region& region, trace::Line at) const {
         gpu_.track(const_cast<Region&>(region), {.storage = Storage::device_heap,
                                                  .address = raw(region.base),
                                                  .size = region.size,
+                                                 .type = class_of(region),
                                                  .at = at,
                                                  .origin = "malloc"});
     }
@@ -270,6 +284,21 @@ private:
                                .is_summary = !is_whole || is_contested};
             store.set_run(run);
             if (run.end() > trace::captured_bytes) recorder_.emit(store);
+        }
+    }
+
+    void keep_large_arrays(bool went_wrong) const {
+        std::map<trace::ObjectId, std::tuple<const Tracked*, std::uint64_t, std::uint64_t>> written;
+        for (const auto& touch : report_.touches) {
+            if (touch.object == 0 || !touch.is_write || touch.high <= trace::captured_bytes) continue;
+            auto& [object, low, high] =
+                written.try_emplace(touch.object, followed(*touch.region), touch.low, touch.high).first->second;
+            low = std::min(low, touch.low);
+            high = std::max(high, touch.high);
+        }
+        for (const auto& [id, span] : written) {
+            const auto& [object, low, high] = span;
+            recorder_.large_arrays.kernel_wrote(*object, low, high, went_wrong);
         }
     }
 

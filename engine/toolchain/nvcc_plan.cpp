@@ -7,6 +7,7 @@
 #include <future>
 #include <sstream>
 
+#include "base/cancellation.h"
 #include "base/files.h"
 
 namespace structlab::toolchain {
@@ -97,8 +98,10 @@ base::Finished run_nvcc_in_lanes(const std::vector<std::string>& command, const 
             return has_failed(results[stage]);
         });
     };
-    auto device =
-        std::async(std::launch::async, [&] { return run_lane({device_preprocessor, device_compiler, embedding}); });
+    auto device = std::async(std::launch::async, [&, token = base::Cancellable::token()] {
+        const base::Cancellable with_caller(token);
+        return run_lane({device_preprocessor, device_compiler, embedding});
+    });
     const bool host_is_ready = run_lane({host_preprocessor, front_end});
     if (device.get() && host_is_ready) run_lane({host_compiler_stage});
     if (!has_failed(results[device_preprocessor]) && !has_failed(results[host_preprocessor])) {

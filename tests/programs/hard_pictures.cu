@@ -5,13 +5,35 @@
 #include <string>
 #include <vector>
 
-struct Point { float x, y; };
-struct Stroke { int count; Point* points; };
-struct Layer { int count; Stroke* strokes; };
-struct Drawing { int count; Layer* layers; };
-struct Owner { int count; float* data; };
-struct Node { int value; Node* next; };
-struct Knot { Knot* left; int weight; Knot* right; int* cell; };
+struct Point {
+    float x, y;
+};
+struct Stroke {
+    int count;
+    Point* points;
+};
+struct Layer {
+    int count;
+    Stroke* strokes;
+};
+struct Drawing {
+    int count;
+    Layer* layers;
+};
+struct Owner {
+    int count;
+    float* data;
+};
+struct Node {
+    int value;
+    Node* next;
+};
+struct Knot {
+    Knot* left;
+    int weight;
+    Knot* right;
+    int* cell;
+};
 
 template <class Value, int Rows, int Columns, class Allocator>
 struct AVeryLongNameForABandedMatrixWithItsOwnAllocator {
@@ -26,10 +48,26 @@ __global__ void multiply_a_banded_matrix_by_its_own_transpose(Matrix the_matrix_
 }
 __global__ void first_point(Drawing* drawing) { drawing->layers[1].strokes[0].points[1].x += 1; }
 __global__ void double_all(Owner* owners) { owners[threadIdx.x].data[1] *= 2; }
-__global__ void walk(Node* node, int steps) { for (; node != nullptr && steps-- > 0; node = node->next) ++node->value; }
+__global__ void walk(Node* node, int steps) {
+    for (; node != nullptr && steps-- > 0; node = node->next) ++node->value;
+}
 __global__ void corner(int** table) { table[2][3] = 1; }
 __global__ void fill(float* values) { values[blockIdx.x * 1000 + 1000] = 1; }
 __global__ void weigh(Knot* knot) { knot->weight += 1; }
+__global__ void twice(const float* in, float* out) {  // the kernel
+    const int i = blockIdx.x * 256 + threadIdx.x;
+    out[i] = i == 40000 ? __int_as_float(0x7FC00000) : 2 * in[i];
+}
+__global__ void stamp(float* out, int round) { out[5000 + threadIdx.x * 60535] = round; }  // the loop's kernel
+
+struct Shape {
+    __device__ virtual float area() const = 0;
+};
+struct Circle : Shape {
+    float x = 1, y = 2, z = 3, radius = 4;
+    __device__ float area() const override { return 3 * radius * radius; }
+};
+__global__ void create(Shape** shape) { *shape = new Circle; }
 
 template <class Value>
 Value* upload(const Value* values, int count) {
@@ -102,7 +140,8 @@ void million() {
 void names() {
     unsigned long long entries[2] = {18446744073709551615ull, 2};
     Banded a_matrix_with_a_name_that_goes_on_for_much_too_long{entries};
-    multiply_a_banded_matrix_by_its_own_transpose<Banded, 16><<<1, 1>>>(a_matrix_with_a_name_that_goes_on_for_much_too_long);
+    multiply_a_banded_matrix_by_its_own_transpose<Banded, 16>
+        <<<1, 1>>>(a_matrix_with_a_name_that_goes_on_for_much_too_long);
     cudaDeviceSynchronize();
 }
 
@@ -131,6 +170,56 @@ void states() {
     cudaFree(d_part);
 }
 
+void matrix() {
+    constexpr int count = 256 * 256;
+    float *in = new float[count], *out = new float[count], *d_out;
+    for (int i = 0; i < count; ++i) in[i] = i;
+    float* d_in = upload(in, count);
+    cudaMalloc(&d_out, count * sizeof(float));  // allocated
+    const dim3 blocks(255);
+    twice<<<blocks, 256>>>(d_in, d_out);
+    for (int round = 0; round < 40; ++round) stamp<<<1, 2>>>(d_out, round);
+    cudaMemcpy(out, d_out, count * sizeof(float), cudaMemcpyDeviceToHost);  // fetched
+    cudaFree(d_in), cudaFree(d_out);
+}
+
+void shapes() {
+    int board[100][60];
+    for (int i = 0; i < 6000; ++i) board[i / 60][i % 60] = i / 60 * 100 + i % 60;
+    int *pitched, *cleared;
+    size_t pitch;
+    cudaMallocPitch(&pitched, &pitch, sizeof board[0], 100);
+    cudaMemcpy2D(pitched, pitch, board, sizeof board[0], sizeof board[0], 100, cudaMemcpyHostToDevice);
+    cudaMalloc(&cleared, 40000);
+    cudaMemset(cleared, 0xFF, 40000);
+    Point* points = new Point[30];
+    for (int i = 0; i < 30; ++i) points[i] = {1.0f * i, -1.0f * i};
+    Shape** shape;
+    cudaMalloc(&shape, sizeof(Shape*));
+    create<<<1, 1>>>(shape);
+    cudaDeviceSynchronize();  // all set
+    cudaFree(pitched), cudaFree(cleared), cudaFree(shape);
+}
+
+// Much on the host that the device never sees, many like allocations, and a long loop before many launches.
+void crowded() {
+    float* rows[200];
+    for (float*& row : rows) row = new float[4]();
+    int sum = 0;
+    for (int i = 0; i < 250; ++i) {
+        rows[i % 200][0] = i;
+        rows[i % 200][1] = sum += i;
+    }
+    float values[3] = {1, 2, 3};
+    Owner owners[30];
+    for (Owner& owner : owners) owner = {3, upload(values, 3)};
+    Owner* d_owners = upload(owners, 30);
+    for (int round = 0; round < 50; ++round) double_all<<<1, 30>>>(d_owners);
+    cudaDeviceSynchronize();
+    for (Owner& owner : owners) cudaFree(owner.data);
+    cudaFree(d_owners);
+}
+
 // Knots in every kind of memory, tied at random to each other and into arrays; then some are freed.
 void random_graph(unsigned seed) {
     std::mt19937 random(seed);
@@ -150,7 +239,8 @@ void random_graph(unsigned seed) {
     for (int i = 0; i < count; ++i) {
         Knot* other = knots[random() % count];
         int* cells[] = {nullptr, &other->weight, numbers + random() % 40, d_numbers + random() % 41};
-        Knot knot{other, static_cast<int>(random()), random() % 2 ? knots[random() % count] : nullptr, cells[random() % 4]};
+        Knot knot{other, static_cast<int>(random()), random() % 2 ? knots[random() % count] : nullptr,
+                  cells[random() % 4]};
         cudaMemcpy(knots[i], &knot, sizeof knot, cudaMemcpyDefault);
     }
     weigh<<<1, 1>>>(knots[random() % count]);
@@ -172,5 +262,8 @@ int main(int, char** argv) {
     if (argv[1] == std::string("names")) names();
     if (argv[1] == std::string("stack")) descend(nullptr, 0);
     if (argv[1] == std::string("states")) states();
+    if (argv[1] == std::string("matrix")) matrix();
+    if (argv[1] == std::string("shapes")) shapes();
+    if (argv[1] == std::string("crowded")) crowded();
     if (std::atoi(argv[1]) > 0) random_graph(std::atoi(argv[1]));
 }

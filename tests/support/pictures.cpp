@@ -146,12 +146,15 @@ void check_pictures(const analysis::Analysis& run) {
     RunView view({std::shared_ptr<void>(), &run});
     const std::size_t stride = view.step_count() / most_steps + 1;
     for (const float width : {700.0F, 1150.0F}) {
-        const Columns columns(view.picture, width);
+        view.set_room(width < 1000 ? 400 : 1e6F);
         std::map<const analysis::Object*, Rect> places;
         for (std::size_t step = 0; step < view.step_count(); ++step) {
             if (step % stride != 0 && step != view.key_step) continue;
             view.go_to(step);
-            const std::string flaw = Inspector(view, columns).first_flaw(places);
+            std::map<const analysis::Object*, Rect> of_this_step;
+            const Columns columns(view.picture, width);
+            const std::string flaw =
+                Inspector(view, columns).first_flaw(view.picture.is_packed ? of_this_step : places);
             if (flaw.empty()) continue;
             FAIL_CHECK("at step " << step << " and width " << width << ", " << flaw);
             return;
@@ -159,16 +162,17 @@ void check_pictures(const analysis::Analysis& run) {
     }
     if (run.findings.empty()) return;
     const analysis::Finding& finding = run.findings[0];
-    if (finding.focus.pointer) CHECK(view.picture.card_of(finding.focus.pointer.object) != nullptr);
     if (finding.step >= view.step_count()) return;
 
-    view.picture = lay_out_still(run, finding);
     view.show_finding(0);
+    if (finding.focus.pointer) CHECK(view.picture.card_of(finding.focus.pointer.object) != nullptr);
+    view.picture = lay_out_still(run, finding, 900);
     const Columns columns(view.picture, exported_width);
     std::map<const analysis::Object*, Rect> places;
     if (const std::string flaw = Inspector(view, columns).first_flaw(places); !flaw.empty())
         FAIL_CHECK("in the still, " << flaw);
-    CHECK(places.size() == view.picture.cards.size());  // no card is blank
+    CHECK(std::ssize(places) ==
+          std::ranges::count_if(view.picture.cards, [](const Card& card) { return !card.fold; }));  // no card is blank
 }
 
 }  // namespace structlab::tests

@@ -20,7 +20,7 @@ void export_run(const course::Course& course, const Options& options) {
         throw base::Error("--export writes one run: choose --tab broken or --tab fixed");
     RunView view = lesson != nullptr ? run_lesson(*lesson, options.tab == "fixed", options.request.real_gpu)
                                      : run_file(options.request);
-    if (options.step) view.go_to(checked_step(view, *options.step));
+    start_as_asked(view, options);
     std::string text;
     if (kind == ".svg") {
         text = svg_of_step(view, options.theme == "light");
@@ -30,6 +30,7 @@ void export_run(const course::Course& course, const Options& options) {
     } else {
         for (const std::string& paragraph : narration_of(view)) text += analysis::wrapped(paragraph, 100, "", "");
         text += "\n" + memory_in_words(view);
+        if (view.step_count() > 0) text += "\nThe run, by its steps:\n" + view.timeline.in_words(view.step);
     }
     base::write_file(options.exported, text);
 }

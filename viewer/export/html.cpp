@@ -6,9 +6,11 @@
 #include <sstream>
 #include <unordered_map>
 
+#include "analysis/shape.h"
 #include "analysis/steps.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "viewer/export/page_arrays.h"
 #include "viewer/layout/details.h"
 #include "viewer/layout/palette.h"
 #include "viewer/layout/svg.h"
@@ -21,6 +23,9 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::size_t most_rows_drawn = 1'000'000;
+constexpr std::size_t most_steps_with_whole_loops = 400;
+constexpr trace::StepIndex steps_at_a_loops_end = 8;
+constexpr float timeline_width = 1000;
 constexpr std::uint64_t most_hex_bytes = 32;
 constexpr std::string_view page =
 #include "page.inc"
@@ -68,8 +73,14 @@ std::string element_of(const RunView& view, const Part& part) {
         details.written.file, details.written.line, base::escaped(details.summary));
 }
 
-Json step_of(const RunView& view, const Columns& columns, Pieces& pieces) {
+Json step_of(const RunView& view, Pieces& pieces, std::set<const analysis::Object*>& drawn) {
+    const Columns columns(view.picture, exported_width);
     const Scene scene = draw(*view.run, view.picture, columns, view.moment());
+    std::vector<std::uint32_t> objects;
+    for (const DrawnCard& card : scene.cards) {
+        objects.push_back(card.object->index);
+        drawn.insert(card.object);
+    }
     std::vector<std::string> elements = svg_elements(scene, variable_for);
     for (const Flight& flight : scene.flights) {
         elements.push_back(fmt::format(R"(<g class="flight" style="--x:{:.0f}px;--y:{:.0f}px">)",
@@ -84,7 +95,13 @@ Json step_of(const RunView& view, const Columns& columns, Pieces& pieces) {
     for (std::string line; std::getline(words, line);) lines.push_back(line + "\n");
     Moment seen = view.moment();
     seen.visible_bottom = 500;
-    return {{"label", analysis::step_label(view.run->model, view.step)},
+    return {{"number", view.step},
+            {"place", view.timeline.place_of(view.step)},
+            {"call", view.step > 0 && view.timeline.next_call(view.step - 1, true) == view.step},
+            {"loop", view.timeline.loop_at(view.step) != nullptr},
+            {"height", view.picture.height + 4},
+            {"objects", objects},
+            {"label", analysis::step_label(view.run->model, view.step)},
             {"at", json_of(view.run->model.steps[view.step]->at)},
             {"says", narration_of(view)},
             {"finding", view.shows_finding() ? Json(view.finding_index) : Json()},
@@ -122,22 +139,49 @@ Json findings_of(const analysis::Analysis& run) {
     return findings;
 }
 
-void refuse_if_too_large(const RunView& view) {
-    std::size_t rows = 20;  // what a step costs by itself
-    for (const Card& card : view.picture.cards) rows += 1 + card.rows.size();
-    if (rows * view.step_count() <= most_rows_drawn) return;
-    throw base::Error(
-        fmt::format("this run is too large for one page: its {} steps times {} rows is over the limit of {}. "
-                    "Record fewer steps with --steps-per-line, or export one step as .svg or .txt.",
-                    view.step_count(), rows, most_rows_drawn));
+// In a long run, a loop keeps only the steps at its two ends.
+std::vector<trace::StepIndex> steps_for_page(const RunView& view) {
+    std::vector<trace::StepIndex> steps;
+    for (trace::StepIndex step = 0; step < view.step_count(); ++step) {
+        const Timeline::Loop* loop =
+            view.step_count() > most_steps_with_whole_loops ? view.timeline.loop_at(step) : nullptr;
+        if (loop == nullptr || step < loop->first + steps_at_a_loops_end || step + steps_at_a_loops_end > loop->last ||
+            step == view.step || step == view.key_step)
+            steps.push_back(step);
+    }
+    return steps;
+}
+
+void refuse_if_too_large(RunView& view, const std::vector<trace::StepIndex>& steps) {
+    std::size_t rows = 0;
+    for (const trace::StepIndex step : steps) {
+        view.go_to(step);
+        rows += 20;  // what a step costs by itself
+        for (const Card& card : view.picture.cards) rows += 1 + card.rows.size();
+        if (rows > most_rows_drawn)
+            throw base::Error(
+                fmt::format("this run is too large for one page: its {} steps have more than {} rows in all. "
+                            "{}xport one step as .svg or .txt.",
+                            steps.size(), most_rows_drawn, view.wishes.shows_all ? "Leave out --all, or e" : "E"));
+    }
+}
+
+// The object that the page opens on, and for an array the place in it.
+Json opening_of(const RunView& view) {
+    if (!view.selected) return {};
+    Json opening{{"object", view.selected->place.object->index}};
+    if (!view.array) return opening;
+    opening["index"] = view.array->array().index_at(view.selected->place.offset);
+    opening["columns"] = view.array->columns();
+    return opening;
 }
 
 }  // namespace
 
 std::string html_of_run(RunView view, const std::string& title, bool is_light) {
-    refuse_if_too_large(view);
+    const std::vector<trace::StepIndex> steps = steps_for_page(view);
+    const trace::StepIndex start = view.step;
     const trace::Trace& recorded = view.run->trace;
-    const Columns columns(view.picture, exported_width);
     Json data{{"title", title},
               {"light", is_light},
               {"start", view.step},
@@ -149,18 +193,38 @@ std::string html_of_run(RunView view, const std::string& title, bool is_light) {
               {"compiler", recorded.compiler_output},
               {"width", exported_width},
               {"header", sizes::header},
-              {"height", view.picture.height + 4},
-              {"panels",
-               svg_elements(draw_panels(view.picture, columns, view.picture.height + sizes::header + 4), variable_for)},
+              {"last", view.step_count() - std::min<std::size_t>(view.step_count(), 1)},
+              {"opening", opening_of(view)},
+              {"names", Json::array()},
               {"steps", Json::array()}};
     for (const Shades& shades : palette())
         data["inks"][shades.name] = Json::array({theme_paints(false)(shades.ink), theme_paints(true)(shades.ink)});
     Pieces pieces;
+    std::set<const analysis::Object*> drawn;
+    const std::optional<Array> opened = view.array ? std::optional(view.array->array()) : std::nullopt;
+    if (view.selected) drawn.insert(view.selected->place.object);
+    view.close_array();
+    const std::optional<Part> selected = std::exchange(view.selected, std::nullopt);
+    refuse_if_too_large(view, steps);
     view.finding_index = 0;
-    for (std::size_t step = 0; step < view.step_count(); ++step) {
+    float tallest = 0;
+    for (const trace::StepIndex step : steps) {
+        view.selected = step == start ? selected : std::nullopt;
         view.go_to(step);
-        data["steps"].push_back(step_of(view, columns, pieces));
+        view.selected.reset();
+        data["steps"].push_back(step_of(view, pieces, drawn));
+        tallest = std::max(tallest, view.picture.height);
     }
+    const analysis::Model& model = view.run->model;
+    for (const analysis::Object& object : model.objects) {
+        if (drawn.contains(&object)) data["names"].push_back(Json::array({analysis::title_of(object), object.index}));
+    }
+    data["arrays"] = arrays_for_page(model, view.timeline, drawn, steps, start, opened ? &*opened : nullptr);
+    data["panels"] =
+        svg_elements(draw_panels({}, Columns({}, exported_width), tallest + sizes::header + 4), variable_for);
+    if (!steps.empty())
+        data["timeline"] =
+            svg_elements(view.timeline.draw({0, 0, timeline_width, Timeline::height}, std::nullopt), variable_for);
     data["pieces"] = std::move(pieces.all);
     constexpr std::string_view slot = "RUN_DATA";
     std::string text(page.substr(0, page.find(slot)));

@@ -1,6 +1,7 @@
 #include "viewer/layout/activity.h"
 
 #include <algorithm>
+#include <span>
 
 namespace structlab::viewer {
 namespace {
@@ -102,6 +103,26 @@ Activity activity_at(const analysis::Analysis& run, trace::StepIndex step) {
         }
     }
     return activity;
+}
+
+std::vector<Touching> places_touched(const Model& model, trace::StepIndex step) {
+    constexpr std::size_t most_events = 200;
+    const analysis::StepInfo& info = model.steps[step];
+    std::vector<Touching> places;
+    for (const trace::Event& event :
+         std::span(model.trace.events).subspan(info.begin, std::min<std::size_t>(info.end - info.begin, most_events))) {
+        if (const auto* birth = std::get_if<trace::Birth>(&event)) places.push_back({{model.object(birth->id)}, true});
+        if (const auto* touch = std::get_if<trace::Touch>(&event))
+            places.push_back({{model.object(touch->object), touch->low}});
+        if (const auto* store = std::get_if<trace::Store>(&event)) {
+            places.push_back({{model.object(store->object), store->offset}});
+            const Object* source = store->source != 0 ? model.object_at(store->source, info.end) : nullptr;
+            if (source != nullptr && source->is_alive(info.end)) places.push_back({{source}, true});
+        }
+        const auto* death = std::get_if<trace::Death>(&event);
+        if (death != nullptr && !death->by.empty()) places.push_back({{model.object(death->id)}, true});
+    }
+    return places;
 }
 
 std::vector<Place> walk_of(const Model& model, const analysis::Finding& finding) {

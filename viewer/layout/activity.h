@@ -33,6 +33,12 @@ struct Activity {
 
 Activity activity_at(const analysis::Analysis& run, trace::StepIndex step);
 
+struct Touching : analysis::Place {
+    bool is_all = false;  // the object as a whole, and no one byte of it
+};
+// What the step's first events made, ended, wrote, read or copied from, in their order.
+std::vector<Touching> places_touched(const analysis::Model& model, trace::StepIndex step);
+
 // The pointers that the faulting thread went through, from the kernel's argument on. Empty if there was no such thread.
 std::vector<analysis::Place> walk_of(const analysis::Model& model, const analysis::Finding& finding);
 

@@ -97,10 +97,14 @@ private:
 
 }  // namespace
 
-void plan_arrows(const analysis::Model& model, Picture& picture) {
+void plan_arrows(const analysis::Model& model, const Choice& choice, Picture& picture) {
+    // Room for a few lanes keeps the cards from changing their width at every step.
+    if (choice.step) picture.lane_counts = {4, 4};
     std::set<std::tuple<float, std::size_t, float, float>> loops;  // short ones first, to take the inner lanes
     std::set<std::pair<int, int>> linked;
     for (const analysis::Holding& holding : model.holdings) {
+        if (choice.step && !holding.spans(std::min(model.steps[*choice.step].end, holding.place.object->death.time)))
+            continue;
         const Card* from = picture.card_of(holding.place.object);
         const Card* to = picture.card_of(holding.target);
         const PlacedRow* row = from != nullptr && to != nullptr ? from->row_at(holding.place.offset) : nullptr;

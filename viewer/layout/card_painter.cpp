@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/shape.h"
+#include "viewer/layout/grid.h"
 #include "viewer/layout/palette.h"
 
 namespace structlab::viewer {
@@ -28,6 +29,16 @@ struct Tag {
     std::string text;
     Ink ink = Ink::muted;
 };
+
+// A number that is too wide loses digits, and not its middle.
+std::string fit_cell(const std::string& text, const Shown& shown, const trace::Type& type, float room) {
+    if (mono_width(text, tag_size) <= room) return text;
+    if (shown.state != State::known) return shown.state == State::outside ? "×" : "?";
+    if (type.kind != trace::TypeKind::real && !type.is_integer()) return text;
+    const std::string brief =
+        brief_number(std::strtod(text.c_str(), nullptr), static_cast<std::size_t>(room / mono_width("0", tag_size)));
+    return brief.empty() ? text : brief;
+}
 
 class CardPainter {
 public:
@@ -56,6 +67,7 @@ public:
         paint_title(title);
         for (const PlacedRow& placed : card_.rows) {
             if (card_.is_compact) break;
+            if (card_.is_premature(placed.row.offset, setting_.moment.step)) continue;
             placed.row.kind == Row::Kind::cells ? paint_cells(placed)
                                                 : paint_row(setting_.columns.rect_of(card_, placed), placed.row);
         }
@@ -215,20 +227,21 @@ private:
         const std::vector<Rect> cells = setting_.columns.cells_of(card_, placed);
         for (std::size_t index = 0; index < cells.size(); ++index) {
             const Rect& cell = cells[index];
+            const Place place{&object_, row.offset + row.cells[index] * placed.stride};
+            if (card_.is_premature(place.offset, setting_.moment.step)) continue;
             if (index > 0 && row.cells[index] != row.cells[index - 1] + 1)
                 put({cell.left - 7.5F, cell.centre().y}, "…", Ink::faint, value_size, Align::centre, 12);
-            const Place place{&object_, row.offset + row.cells[index] * placed.stride};
             const Shown shown =
                 analysis::show_scalar(model_, place, row.type, std::min(setting_.time, object_.death.time));
             if (shown.state != State::outside)
                 scene_.boxes.push_back({cell, is_alive_ ? Ink::well : Ink::card, Ink::none, 3});
             const bool left_out = mark({cell, place, placed.stride, row.type}, shown);
             const std::string text = left_out && shown.state != State::known ? "not copied" : shown.text;
-            const bool is_tight = mono_width(text, tag_size) > cell.width() - 4 && shown.state != State::known;
+            const std::string fitted = fit_cell(text, shown, model_.type(row.type), cell.width() - 6);
             const Ink ink = left_out ? Ink::caution : ink_of(shown);
-            put(cell.centre(), is_tight ? (shown.state == State::outside ? "×" : "?") : text,
-                is_alive_ ? ink : Ink::faint, mono_width(text, value_size) > cell.width() - 8 ? tag_size : value_size,
-                Align::centre, cell.width(), is_tight ? text : "");
+            put(cell.centre(), fitted, is_alive_ ? ink : Ink::faint,
+                mono_width(text, value_size) > cell.width() - 8 ? tag_size : value_size, Align::centre, cell.width(),
+                fitted != text ? text : "");
             put({cell.centre().x, cell.bottom + 8}, std::to_string(row.cells[index]), Ink::faint, tag_size - 1,
                 Align::centre, cell.width());
         }
@@ -261,7 +274,12 @@ private:
             right = line.right - put_value(line, card_.rows[0].row, line.width() - kept - 4 * pad) - pad;
         }
         const float room = card_.is_compact ? right - x : std::max(right - x - std::max(tag_width, 70.0F), 60.0F);
-        x += put({x, y}, title, is_alive_ ? Ink::text : Ink::muted, name_size, Align::left, room) + 8;
+        // The last member tells a struct's allocations apart, so it is the start of the path that gives way.
+        const std::size_t member = title.rfind("->");
+        const bool is_cut = mono_width(title, name_size) > room && member != std::string::npos;
+        x += put({x, y}, is_cut ? (title.starts_with('*') ? "*…" : "…") + title.substr(member) : title,
+                 is_alive_ ? Ink::text : Ink::muted, name_size, Align::left, room, is_cut ? title : "") +
+             8;
         x += put_tag({x, y}, tag, right - x + 4);
         card_.is_compact ? put_detail({x, y}, Align::left, right - x) : put_detail({right, y}, Align::right, right - x);
     }

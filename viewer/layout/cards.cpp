@@ -1,6 +1,5 @@
-// Decides which objects get a card, and which rows each card has.
+// Gives the chosen objects their cards, and each card its rows.
 #include <algorithm>
-#include <span>
 
 #include "analysis/shape.h"
 #include "viewer/layout/stages.h"
@@ -12,82 +11,103 @@ using analysis::Object;
 using analysis::Row;
 using trace::Storage;
 
-constexpr std::size_t most_cards = 3000;
 constexpr std::size_t allocations_before_sharing = 16;
 constexpr std::size_t most_visited_cells = 3;
 constexpr std::size_t most_elements_with_pointers = 16;
 
 class CardMaker {
 public:
-    CardMaker(const analysis::Analysis& run, bool unfolds, const analysis::Finding* only)
-        : model_(run.model), unfolds_(unfolds), only_(only) {
-        for (const analysis::Finding& finding : only != nullptr ? std::span(only, 1) : std::span(run.findings)) {
-            for (const analysis::Place place : {finding.focus.pointer, finding.focus.target}) {
-                if (place) must_show_[place.object].insert(place.offset);
+    CardMaker(const analysis::Model& model, const Choice& choice, const Wishes& wishes)
+        : model_(model), choice_(choice), unfolds_(wishes.unfolds_types) {
+        for (const analysis::Finding* finding : choice.findings) {
+            for (const analysis::Place place : {finding->focus.pointer, finding->focus.target}) {
+                if (!place) continue;
+                trace::StepIndex& from =
+                    must_show_[place.object].try_emplace(place.offset, finding->step).first->second;
+                from = std::min(from, finding->step);
             }
-            const analysis::Place marked = finding.focus.pointer ? finding.focus.pointer : finding.focus.target;
-            const bool is_a_tag = finding.is_unreleased_memory();
-            if (marked && !finding.focus.label.empty() && !is_a_tag) labelled_[marked.object].insert(marked.offset);
+            const analysis::Place marked = finding->focus.pointer ? finding->focus.pointer : finding->focus.target;
+            const bool is_a_tag = finding->is_unreleased_memory();
+            if (marked && !finding->focus.label.empty() && !is_a_tag) labelled_[marked.object].insert(marked.offset);
         }
-        for (const Object* subject : only != nullptr ? only->subjects : std::set<const Object*>()) {
-            for (const analysis::Holding* holding : subject->holders) held_a_subject_.insert(holding->place.object);
+        if (wishes.sought) must_show_[wishes.sought.object].emplace(wishes.sought.offset, 0);
+        for (const Object* object : choice.objects) note_frame(*object);
+        for (const Fold& fold : choice.folds) {
+            for (const Object* object : fold.objects) {
+                if (object->storage() == Storage::stack) note_frame(*object);
+                for_each_holder(*object, [&](analysis::Place holder) { holders_of_folded_.insert(holder.object); });
+            }
         }
-        for (const Object& object : model_.objects) {
-            if (object.birth->stand_in != 0) stand_ins_.insert(model_.object(object.birth->stand_in));
-            if (!object.is_variable()) continue;
-            analysis::Time& end = frame_ends_[{analysis::region_of(object), object.birth->frame}];
-            end = std::max(end, object.death.time);
+        if (holders_of_folded_.empty()) return;
+        for (const Object* object : choice.objects) {
+            for_each_holder(*object, [&](analysis::Place holder) {
+                std::set<std::uint64_t>& offsets = pointers_to_shown_[holder.object];
+                if (offsets.size() < most_visited_cells) offsets.insert(holder.offset);
+            });
         }
     }
 
-    Picture make() {
+    Picture make(std::size_t most_cards) {
+        picture_.is_packed = choice_.step.has_value();
         picture_.card_by_object.assign(model_.objects.size(), -1);
-        for (const Object& object : model_.objects) {
-            if (!is_shown(object)) continue;
-            if (picture_.cards.size() < most_cards || must_show_.contains(&object)) {
-                assign_card(object);
+        for (const Object* object : choice_.objects) {
+            if (picture_.cards.size() < most_cards || must_show_.contains(object)) {
+                assign_card(*object);
             } else {
                 ++picture_.left_out;
             }
         }
         for (Card& card : picture_.cards) fill(card);
+        for (const Fold& fold : choice_.folds) add_fold(fold);
         return std::move(picture_);
     }
 
 private:
-    [[nodiscard]] bool is_shown(const Object& object) const {
-        if (must_show_.contains(&object)) return true;
-        if (only_ != nullptr && !belongs_in_still(object, model_.steps[only_->step].end)) return false;
-        if (object.birth->is_unrecorded || stand_ins_.contains(&object)) return false;
-        const bool is_entry_argument =
-            object.birth->is_parameter && object.storage() == Storage::stack && object.birth->origin == "main";
-        if (is_entry_argument) return false;
-        return !object.birth->by_library || std::ranges::any_of(object.holders, [](const analysis::Holding* holding) {
-            return !holding->place.object->birth->by_library;
-        });
+    [[nodiscard]] static bool has_levels(const Object& object) {
+        return object.storage() == Storage::stack || object.storage() == Storage::argument;
     }
 
-    [[nodiscard]] bool belongs_in_still(const Object& object, analysis::Time time) const {
-        const bool is_pointed_to = std::ranges::any_of(object.holders, [&](const analysis::Holding* holding) {
-            return holding->spans(time) && holding->place.object->is_alive(time);
-        });
-        if (object.is_variable()) {
-            // A driver's counters and sizes are nothing to the student.
-            const bool is_given = object.birth->at && model_.trace.sources[object.birth->at.file].is_given;
-            return object.is_alive(time) &&
-                   (!is_given || is_pointed_to || analysis::holds_pointers(model_, object.element));
+    template <class Visit>
+    void for_each_holder(const Object& object, Visit visit) const {
+        for (const analysis::Holding* holding : object.holders) {
+            if (holding->spans(model_.steps[choice_.step.value_or(0)].end)) visit(holding->place);
         }
-        return object.is_alive(time) || is_pointed_to || (object.born < time && held_a_subject_.contains(&object));
+    }
+
+    void note_frame(const Object& object) {
+        if (!has_levels(object)) return;
+        analysis::Time& end = frame_ends_[analysis::region_of(object)][object.birth->frame];
+        end = std::max(end, object.death.time);
+    }
+
+    void add_fold(const Fold& fold) {
+        const std::size_t index = picture_.cards.size();
+        Card card{.objects = {fold.objects.front()}, .fold = fold, .is_compact = true, .height = sizes::title};
+        if (fold.after == nullptr) {
+            picture_.groups.push_back({.title = "folded away", .cards = {index}});
+        } else if (const Card* before = picture_.card_of(fold.after)) {
+            const auto sibling = static_cast<std::size_t>(before - picture_.cards.data());
+            Group& group = *std::ranges::find_if(
+                picture_.groups, [&](const Group& each) { return std::ranges::count(each.cards, sibling) > 0; });
+            group.cards.insert(
+                has_levels(*fold.after) ? group.cards.end() : std::ranges::find(group.cards, sibling) + 1, index);
+            card.objects = {fold.after};
+            card.column = before->column;
+        } else {
+            return;
+        }
+        picture_.cards.push_back(std::move(card));
     }
 
     // Each level of a recursion, and each launch that waits beside another, has a group of its own.
     std::size_t level_of(const Object& object, const std::string& title) {
-        if (object.storage() != Storage::stack && object.storage() != Storage::argument) return 0;
+        if (!has_levels(object)) return 0;
+        std::map<std::uint64_t, analysis::Time>& ends = frame_ends_[title];
+        if (choice_.step) return static_cast<std::size_t>(std::distance(ends.begin(), ends.find(object.birth->frame)));
         std::vector<std::uint64_t>& frames = frames_by_title_[title];
         auto slot = std::ranges::find(frames, object.birth->frame);
         if (slot == frames.end())
-            slot = std::ranges::find_if(frames,
-                                        [&](std::uint64_t frame) { return frame_ends_[{title, frame}] < object.born; });
+            slot = std::ranges::find_if(frames, [&](std::uint64_t frame) { return ends[frame] < object.born; });
         if (slot == frames.end()) slot = frames.emplace(frames.end());
         *slot = object.birth->frame;
         return static_cast<std::size_t>(slot - frames.begin());
@@ -99,7 +119,7 @@ private:
         std::vector<std::size_t>& alike = cards_by_kind_[{object.birth->at, title + object.birth->name, object.size(),
                                                           object.element, object.storage(), level}];
         auto free_card = alike.end();
-        if (object.is_variable() || alike.size() >= allocations_before_sharing) {
+        if (!choice_.step && (object.is_variable() || alike.size() >= allocations_before_sharing)) {
             free_card = std::ranges::find_if(alike, [&](std::size_t index) {
                 const Object* last = picture_.cards[index].objects.back();
                 return last->death.time < object.born && !must_show_.contains(last);
@@ -127,28 +147,47 @@ private:
         for (const Object* object : card.objects) {
             for (const analysis::Holding* holding : object->holders) {
                 const std::uint64_t offset = holding->value - object->birth->address;
-                const bool is_folded = analysis::path_of(model_, holding->place).container != nullptr && !unfolds_;
-                if (offset != 0 && offset < object->size() && !is_folded) offsets.insert(offset);
+                if (offset == 0 || offset >= object->size() ||
+                    (choice_.step && !holding->spans(model_.steps[*choice_.step].end)))
+                    continue;
+                if (unfolds_ || analysis::path_of(model_, holding->place).container == nullptr) offsets.insert(offset);
                 if (offsets.size() >= most) return offsets;
             }
         }
         return offsets;
     }
 
+    void note_overrun(Card& card, std::uint64_t offset, trace::StepIndex step) const {
+        const Object& object = *card.objects.front();
+        const trace::Type& type = model_.type(object.element);
+        const bool is_array = object.is_variable() && type.kind == trace::TypeKind::array;
+        const std::uint64_t stride = std::max<std::uint64_t>(is_array ? model_.type(type.target).size : type.size, 1);
+        const std::uint64_t start = offset - (offset - object.first) % stride;
+        if (start >= object.size()) card.overruns.push_back({start, stride, step});
+    }
+
     void fill(Card& card) const {
         const Object& first = *card.objects.front();
-        const bool has_pointers = analysis::holds_pointers(model_, first.element);
+        // Where what they point to is folded, a long list of pointers is of no use.
+        const auto to_shown = pointers_to_shown_.find(&first);
+        const bool has_pointers =
+            analysis::holds_pointers(model_, first.element) && !holders_of_folded_.contains(&first);
         analysis::RowOptions options{
             .must_show = visited(card, has_pointers ? most_elements_with_pointers : most_visited_cells),
             .most_cells = 5,
             .most_elements = has_pointers ? most_elements_with_pointers : 4,
             .unfold_library_types = unfolds_};
         const std::set<std::uint64_t> entered = options.must_show;
+        if (!has_pointers && to_shown != pointers_to_shown_.end())
+            options.must_show.insert(to_shown->second.begin(), to_shown->second.end());
         for (const Object* object : card.objects) {
             const auto found = must_show_.find(object);
             if (found == must_show_.end()) continue;
             card.lingers = true;
-            options.must_show.insert(found->second.begin(), found->second.end());
+            for (const auto& [offset, step] : found->second) {
+                options.must_show.insert(offset);
+                note_overrun(card, offset, step);
+            }
         }
         std::vector<Row> rows = analysis::rows_of(model_, first, options);
         card.is_compact = rows.size() == 1 && rows[0].kind == Row::Kind::value && rows[0].label.empty();
@@ -197,25 +236,25 @@ private:
     }
 
     const analysis::Model& model_;
+    const Choice& choice_;
     bool unfolds_;
-    const analysis::Finding* only_;
     Picture picture_;
-    std::map<const Object*, std::set<std::uint64_t>> must_show_;
+    std::map<const Object*, std::map<std::uint64_t, trace::StepIndex>> must_show_;  // offsets, and from which step
     std::map<const Object*, std::set<std::uint64_t>> labelled_;
-    std::set<const Object*> stand_ins_;
-    std::set<const Object*> held_a_subject_;
+    std::set<const Object*> holders_of_folded_;
+    std::map<const Object*, std::set<std::uint64_t>> pointers_to_shown_;
     std::map<std::tuple<trace::Line, std::string, std::uint64_t, trace::TypeId, Storage, std::size_t>,
              std::vector<std::size_t>>
         cards_by_kind_;
     std::map<std::pair<std::string, std::size_t>, std::size_t> group_index_;
     std::map<std::string, std::vector<std::uint64_t>> frames_by_title_;
-    std::map<std::pair<std::string, std::uint64_t>, analysis::Time> frame_ends_;
+    std::map<std::string, std::map<std::uint64_t, analysis::Time>> frame_ends_;
 };
 
 }  // namespace
 
-Picture make_cards(const analysis::Analysis& run, bool unfolds, const analysis::Finding* only) {
-    return CardMaker(run, unfolds, only).make();
+Picture make_cards(const analysis::Model& model, const Choice& choice, const Wishes& wishes, std::size_t most_cards) {
+    return CardMaker(model, choice, wishes).make(most_cards);
 }
 
 }  // namespace structlab::viewer

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/contents.h"
 #include "analysis/rows.h"
 #include "analysis/shape.h"
 #include "base/words.h"
@@ -82,10 +83,11 @@ Details details_of(const Model& model, const Part& part, analysis::Time time) {
 
 std::string byte_in_hex(const Model& model, Place place, analysis::Time time) {
     time = std::min(time, place.object->death.time);
-    const analysis::Value value = model.read(place, 1, time);
+    const analysis::Value value = analysis::read_kept(model, place, 1, time);
     // On the host, the filler in an unset variable is recognised by the word.
-    const bool is_filler = model.read({place.object, place.offset & ~std::uint64_t{3}}, 4, time).state ==
-                           analysis::Value::State::unwritten;
+    const bool is_filler =
+        analysis::read_kept(model, {place.object, place.offset & ~std::uint64_t{3}}, 4, time).state ==
+        analysis::Value::State::unwritten;
     if (value.state == analysis::Value::State::unwritten || is_filler) return "??";
     return value.is_known() ? fmt::format("{:02x}", value.bits) : "..";
 }

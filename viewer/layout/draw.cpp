@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <span>
 
 #include "viewer/layout/arrows.h"
 #include "viewer/layout/card_painter.h"
@@ -94,8 +93,9 @@ private:
         for (const std::size_t index : group.cards) {
             const Card& card = picture_.cards[index];
             const Object* object = shown_on(card, setting_.model, moment_);
+            is_present |= object != nullptr || card.fold;
+            if (card.fold && is_in_sight(card)) paint_fold(setting_.columns.rect_of(card), *card.fold);
             if (object == nullptr) continue;
-            is_present = true;
             if (is_in_sight(card)) paint_card(setting_, card, *object, scene_);
             const auto is_seen = [&](std::size_t target) { return is_in_sight(picture_.cards[target]); };
             if (is_in_sight(card) || card.lingers || std::ranges::any_of(card.targets, is_seen)) connect(card, *object);
@@ -110,6 +110,24 @@ private:
                                 Face::sans,
                                 Align::left,
                                 title == group.title ? "" : group.title});
+    }
+
+    void paint_fold(const Rect& rect, const Fold& fold) {
+        const std::string whole = "+ " + fold.text;
+        const float room = rect.width() - 2 * sizes::pad;
+        std::string text = whole;
+        for (std::size_t comma = 0; mono_width(text, heading_size + 1) > room &&
+                                    (comma = whole.rfind(", ", text.size() - sizeof ", …")) != std::string::npos;)
+            text = whole.substr(0, comma) + ", …";
+        text = fit_mono(text, heading_size + 1, room);
+        scene_.boxes.push_back({rect, Ink::neutral_wash, Ink::none, sizes::title / 2});
+        scene_.texts.push_back({{rect.left + sizes::pad, rect.centre().y},
+                                text,
+                                Ink::muted,
+                                heading_size + 1,
+                                Face::mono,
+                                Align::left,
+                                text == whole ? "" : whole});
     }
 
     void connect(const Card& card, const Object& object) {
@@ -140,9 +158,7 @@ private:
         std::optional<Rect> hull;
         const auto include = [&](const Rect& rect, std::uint64_t start, std::uint64_t length) {
             if (start >= offset + size || offset >= start + length) return;
-            const Rect known = hull.value_or(rect);
-            hull = {std::min(known.left, rect.left), std::min(known.top, rect.top), std::max(known.right, rect.right),
-                    std::max(known.bottom, rect.bottom)};
+            hull = hull.value_or(rect).with(rect);
         };
         for (const PlacedRow& placed : card.rows) {
             const analysis::Row& row = placed.row;
@@ -179,7 +195,7 @@ private:
 
 const Object* shown_on(const Card& card, const analysis::Model& model, const Moment& moment) {
     const analysis::Time time = model.steps[moment.step].end;
-    const Object* object = card.object_at(time);
+    const Object* object = card.fold ? nullptr : card.object_at(time);
     if (object == nullptr || !object->is_variable() || object->is_alive(time)) return object;
     const bool is_focus = is_marked(moment) && (object == moment.finding->focus.pointer.object ||
                                                 object == moment.finding->focus.target.object);
@@ -195,12 +211,11 @@ Scene draw_panels(const Picture& picture, const Columns& columns, float height) 
     add_panel(scene, {columns.panels[0].left, 0, columns.panels[0].right, height}, "HOST", Ink::host);
     add_panel(scene, {columns.panels[1].left, 0, columns.panels[1].right, height}, "DEVICE", Ink::device);
     if (picture.left_out > 0) {
-        scene.texts.push_back({{columns.panels[0].right - 14, 19},
-                               fmt::format("{} more objects are not drawn", picture.left_out),
+        scene.texts.push_back({{columns.panels[1].left + 84, 19},
+                               fmt::format("{} more are not drawn", picture.left_out),
                                Ink::caution,
                                heading_size,
-                               Face::sans,
-                               Align::right});
+                               Face::sans});
     }
     return scene;
 }
@@ -218,7 +233,6 @@ Scene draw_status(const analysis::Model& model, const Columns& columns, trace::S
 
 std::optional<std::pair<float, float>> span_of_interest(const analysis::Analysis& run, const Picture& picture,
                                                         const Moment& moment) {
-    constexpr std::size_t most_events = 200;
     // What is named first stays in view if all of it cannot.
     const float tallest = moment.visible_bottom - moment.visible_top;
     std::optional<std::pair<float, float>> span;
@@ -239,18 +253,8 @@ std::optional<std::pair<float, float>> span_of_interest(const analysis::Analysis
             include(place.object, place.offset);
         for (const Place place : walk_of(run.model, *moment.finding)) include(place.object, place.offset);
     }
-    const analysis::StepInfo& step = run.model.steps[moment.step];
-    for (const trace::Event& event :
-         std::span(run.trace.events).subspan(step.begin, std::min<std::size_t>(step.end - step.begin, most_events))) {
-        if (const auto* birth = std::get_if<trace::Birth>(&event)) include(run.model.object(birth->id), {});
-        if (const auto* touch = std::get_if<trace::Touch>(&event)) include(run.model.object(touch->object), touch->low);
-        if (const auto* store = std::get_if<trace::Store>(&event)) {
-            include(run.model.object(store->object), store->offset);
-            if (store->source != 0) include(run.model.object_at(store->source, step.end), {});
-        }
-        const auto* death = std::get_if<trace::Death>(&event);
-        if (death != nullptr && !death->by.empty()) include(run.model.object(death->id), {});
-    }
+    for (const Touching& place : places_touched(run.model, moment.step))
+        include(place.object, place.is_all ? std::nullopt : std::optional(place.offset));
     if (span) return span;
     // With no news, it is enough that something is in sight.
     const Object* any = nullptr;

@@ -11,11 +11,11 @@
 namespace structlab::viewer {
 namespace {
 
-constexpr float smallest_patch = 3;
+constexpr float smallest_patch = 2.4F;
 constexpr float smallest_parted_cell = 8;  // from this size on there is a gap between cells
 constexpr float smallest_outline = 9;
 constexpr float smallest_digits = 11;
-constexpr float largest_digits = 15;
+constexpr float largest_digits = 14;
 constexpr std::size_t most_rings = 64;
 
 std::uint64_t groups_of(std::uint64_t count, std::uint64_t size) { return (count + size - 1) / size; }
@@ -218,6 +218,8 @@ std::string brief_number(double number, std::size_t characters) {
         return whole;
     for (int digits = 5; digits > 0; --digits) {
         std::string text = fmt::format("{:.{}g}", number, digits);
+        if (const std::size_t sign = text.find("e+"); sign != std::string::npos)
+            text.erase(sign + 1, text[sign + 2] == '0' ? 2 : 1);
         if (text.size() <= characters) return text;
     }
     return {};

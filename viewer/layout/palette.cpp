@@ -49,8 +49,8 @@ const std::vector<Shades> all_shades = [] {
             shades.push_back({static_cast<Ink>(shades.size()), name + std::to_string(level),
                               blend(dark[0], dark[1], level), blend(light[0], light[1], level)});
     };
-    add("heat-", {0x161F30FF, 0x3572B8FF}, {0xF6F9FEFF, 0x5C9FE6FF});
-    add("changed-heat-", {0x2C2412FF, 0x96701AFF}, {0xFFF6DCFF, 0xE0A526FF});
+    add("heat-", {0x161F30FF, 0x2C66AEFF}, {0xF6F9FEFF, 0x5C9FE6FF});
+    add("changed-heat-", {0x2C2412FF, 0x805E12FF}, {0xFFF6DCFF, 0xE0A526FF});
     return shades;
 }();
 

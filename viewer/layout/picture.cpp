@@ -1,9 +1,6 @@
 #include "viewer/layout/picture.h"
 
 #include <algorithm>
-#include <cmath>
-
-#include "viewer/layout/stages.h"
 
 namespace structlab::viewer {
 
@@ -13,6 +10,13 @@ using analysis::Row;
 const Object* Card::object_at(analysis::Time time) const {
     const auto later = std::ranges::lower_bound(objects, time, {}, &Object::born);
     return later == objects.begin() ? nullptr : *std::prev(later);
+}
+
+bool Card::is_premature(std::uint64_t offset, trace::StepIndex step) const {
+    const auto holds = [&](const Overrun& overrun) { return offset - overrun.offset < overrun.size; };
+    return std::ranges::any_of(overruns, holds) && std::ranges::none_of(overruns, [&](const Overrun& overrun) {
+               return holds(overrun) && overrun.step <= step;
+           });
 }
 
 const PlacedRow* Card::row_at(std::uint64_t offset) const {
@@ -63,31 +67,6 @@ std::vector<Rect> Columns::cells_of(const Card& card, const PlacedRow& placed) c
         x += width;
     }
     return cells;
-}
-
-Picture lay_out(const analysis::Analysis& run, bool unfolds) {
-    Picture picture = make_cards(run, unfolds);
-    place_cards(run.model, run.findings.empty() ? analysis::Focus{} : run.findings.front().focus, picture);
-    plan_arrows(run.model, picture);
-    return picture;
-}
-
-Picture lay_out_still(const analysis::Analysis& run, const analysis::Finding& finding) {
-    Picture picture = make_cards(run, false, &finding);
-    place_cards(run.model, finding.focus, picture);
-    plan_arrows(run.model, picture);
-    return picture;
-}
-
-float fitting_scale(const Picture& picture, float width, float height) {
-    constexpr float smallest = 0.74F;
-    constexpr float largest = 1.2F;
-    constexpr float comfortable_width = 750;
-    const float by_width = std::clamp(width / comfortable_width, smallest, largest);
-    const float by_height = height / (picture.height + sizes::header);
-    // One that has to scroll a long way in any case gains little from being small.
-    const float scale = by_height < smallest / 2 ? 0.9F : std::max(by_height, smallest);
-    return std::floor(std::min(scale, by_width) * 50 + 0.01F) / 50;
 }
 
 }  // namespace structlab::viewer

@@ -1,5 +1,4 @@
-// Where every object of a run goes. It is worked out once for the whole run, so no card or arrow moves between steps.
-// Only heights and order are fixed here; widths follow the window.
+// Where objects go, over a whole run or at one step. Only heights and order are fixed here; widths follow the window.
 #pragma once
 
 #include <map>
@@ -7,6 +6,7 @@
 
 #include "analysis/finding.h"
 #include "analysis/rows.h"
+#include "viewer/layout/choice.h"
 #include "viewer/layout/scene.h"
 
 namespace structlab::viewer {
@@ -38,7 +38,16 @@ struct PlacedRow {
 
 // Objects that are never alive together, such as one variable in successive calls, take turns on one card.
 struct Card {
-    std::vector<const analysis::Object*> objects;
+    // An element past the end, which has a place only because a finding reaches it.
+    struct Overrun {
+        std::uint64_t offset = 0;
+        std::uint64_t size = 0;
+        trace::StepIndex step = 0;
+    };
+
+    std::vector<const analysis::Object*> objects;  // for a fold, the one that it goes with
+    std::optional<Fold> fold;
+    std::vector<Overrun> overruns;
     std::vector<PlacedRow> rows;
     std::vector<std::size_t> targets;  // the cards that it ever points to
     bool is_compact = false;           // one value, on the title's line
@@ -50,6 +59,8 @@ struct Card {
 
     // The last one to be born by a time, or null.
     [[nodiscard]] const analysis::Object* object_at(analysis::Time time) const;
+    // Whether the byte is in an overrun that has yet to happen.
+    [[nodiscard]] bool is_premature(std::uint64_t offset, trace::StepIndex step) const;
     // The innermost.
     [[nodiscard]] const PlacedRow* row_at(std::uint64_t offset) const;
     // The height at which an arrow to this byte comes in.
@@ -69,6 +80,7 @@ struct Picture {
     std::vector<Group> groups;
     std::vector<int> card_by_object;  // -1 for one that is not drawn
     std::size_t left_out = 0;         // objects past the limit on cards
+    bool is_packed = false;           // it is for one step alone
     float band_top = 0;               // where the band starts; 0 if there is none
     float height = 0;
     // An arrow within a column loops through the margin. Its lane is found by its column and its two heights.
@@ -96,12 +108,5 @@ struct Columns {
     // One for each of a row's cells, with room for an ellipsis wherever some are left out.
     [[nodiscard]] std::vector<Rect> cells_of(const Card& card, const PlacedRow& placed) const;
 };
-
-// Library types, such as std::vector, are folded into one row unless `unfolds` is set.
-Picture lay_out(const analysis::Analysis& run, bool unfolds = false);
-// For the finding's own step alone, so no room is kept for what comes earlier or later. The run must have that step.
-Picture lay_out_still(const analysis::Analysis& run, const analysis::Finding& finding);
-// How much to enlarge or shrink the picture to fill this room, within what stays readable.
-float fitting_scale(const Picture& picture, float width, float height);
 
 }  // namespace structlab::viewer

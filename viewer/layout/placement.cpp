@@ -18,7 +18,7 @@ constexpr float card_gap = 7;
 constexpr float compact_gap = 4;
 constexpr float band_gap = 14;
 constexpr float always_fits = 340;
-constexpr float always_scrolls = 1100;
+constexpr float often_scrolls = 550;
 // Past these, frames no longer share room and copies are left where they fall, so that the cost stays linear.
 constexpr std::size_t most_sharing_groups = 40;
 constexpr std::size_t most_levelled = 200;
@@ -36,12 +36,12 @@ public:
     Placer(const analysis::Model& model, Picture& picture)
         : model_(model), picture_(picture), drops_(picture.cards.size()) {}
 
-    void place(const analysis::Focus& focus) {
+    void place(const analysis::Focus& focus, float room) {
         order_groups();
         find_groups_above();
         stack(false, 0);
         order_copies();
-        level_copies();
+        level_copies(room);
         bring_together(focus);
         picture_.height = stack(false, 0);
         if (std::ranges::none_of(picture_.groups, &Group::is_in_band)) return;
@@ -57,20 +57,28 @@ private:
                                    Storage::argument,      Storage::constant,   Storage::device_variable,
                                    Storage::device_global, Storage::device_heap};
         std::ranges::stable_sort(picture_.groups, {}, [&](const Group& group) {
-            return std::ranges::find(order, first_of(group.cards.front()).storage()) - order.begin();
+            const Object& first = first_of(group.cards.front());
+            // In an exercise, the student's own variables come before the driver's.
+            const bool is_given = first.is_variable() && first.is_host_only() && first.birth->at &&
+                                  model_.trace.sources[first.birth->at.file].is_given;
+            return std::tuple(picture_.cards[group.cards.front()].fold.has_value(),
+                              std::ranges::find(order, is_given ? Storage::stack : first.storage()) - order.begin(),
+                              is_given);
         });
         // A frame's lone pointers come first, opposite the kernel's arguments. Its plain numbers come last: they have
         // no arrows, and are the likeliest to be absent.
         for (Group& group : picture_.groups) {
             if (first_of(group.cards.front()).storage() != Storage::stack) continue;
             std::ranges::stable_sort(group.cards, {}, [&](std::size_t index) {
+                if (picture_.cards[index].fold) return 3;
                 if (!picture_.cards[index].is_compact) return 1;
                 return model_.type(first_of(index).element).is_address()
                            ? 0
                            : 2 - int{analysis::holds_pointers(model_, first_of(index).element)};
             });
         }
-        if (std::ranges::count_if(picture_.groups, &Group::is_in_band) == 1) spread_over_band(picture_.groups.back());
+        if (std::ranges::count_if(picture_.groups, &Group::is_in_band) == 1)
+            spread_over_band(*std::ranges::find_if(picture_.groups, &Group::is_in_band));
     }
 
     void spread_over_band(Group& group) {
@@ -99,7 +107,7 @@ private:
 
     void find_groups_above() {
         const std::vector<Group>& groups = picture_.groups;
-        const bool shares = groups.size() <= most_sharing_groups;
+        const bool shares = !picture_.is_packed && groups.size() <= most_sharing_groups;
         std::vector<Life> lives;
         for (const Group& group : std::span(groups).first(shares ? groups.size() : 0)) lives.push_back(life_of(group));
         above_.resize(groups.size());
@@ -156,15 +164,19 @@ private:
             std::ranges::stable_sort(group.cards, {}, [&](std::size_t index) { return keys[index]; });
     }
 
-    void level_copies() {
+    void level_copies(float room) {
         const float natural = stack(false, 0);
-        const float limit = natural > always_scrolls ? natural * 1.5F : std::max(natural + 12, always_fits);
+        const bool has_band = std::ranges::any_of(picture_.groups, &Group::is_in_band);
+        float limit = std::max(natural + 12, always_fits);
+        if (picture_.is_packed) limit = std::max(natural, has_band ? 0 : std::min(room, always_fits));
         float settled = 0;  // nothing above this height moves again
         std::size_t tries = 0;
         for (const Group& group : picture_.groups) {
             for (const std::size_t index : group.cards) {
                 const Card* original = original_of(index);
-                if (original == nullptr || original->top <= settled || ++tries > most_levelled) continue;
+                if (original == nullptr || picture_.cards[index].fold || original->top <= settled ||
+                    ++tries > most_levelled)
+                    continue;
                 const float distance = original->top - picture_.cards[index].top;
                 float& drop = drops_[distance > 0 ? index : static_cast<std::size_t>(original - picture_.cards.data())];
                 drop += std::abs(distance);
@@ -190,7 +202,7 @@ private:
             is_in_band(focus.target.object))
             return;
         const float distance = to->entry_of(focus.target.offset) - from->entry_of(focus.pointer.offset);
-        if (std::abs(distance) > near && stack(false, 0) > always_scrolls / 2)
+        if (std::abs(distance) > near && stack(false, 0) > often_scrolls)
             drops_[static_cast<std::size_t>((distance > 0 ? from : to) - picture_.cards.data())] +=
                 std::abs(distance) - near / 2;
     }
@@ -203,8 +215,8 @@ private:
 
 }  // namespace
 
-void place_cards(const analysis::Model& model, const analysis::Focus& focus, Picture& picture) {
-    Placer(model, picture).place(focus);
+void place_cards(const analysis::Model& model, const analysis::Focus& focus, float room, Picture& picture) {
+    Placer(model, picture).place(focus, room);
 }
 
 }  // namespace structlab::viewer

@@ -36,6 +36,8 @@ ArrowShape shape_of(const Arrow& arrow) {
     ArrowShape shape{.line = arrow.points, .width = 1.7F, .dot = 3.8F};
     switch (arrow.stroke) {
         case Stroke::copy: shape = {.line = arrow.points, .width = 9, .opacity = 0.4F}; break;
+        case Stroke::link:
+            return {arrow.points, {arrow.points.back(), arrow.points.back(), arrow.points.back()}, 1, 0, 0, 0.7F};
         case Stroke::faded: shape.opacity = 0.5F; break;
         case Stroke::dangling: shape = {arrow.points, {}, 1.7F, 2, 4, 1, 3.8F, true}; break;
         case Stroke::bold: shape.width = 3; break;

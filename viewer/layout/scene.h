@@ -99,7 +99,7 @@ struct Text {
 };
 
 // In the order in which they are painted.
-enum class Stroke : std::uint8_t { copy, faded, dangling, plain, bold, illegal };
+enum class Stroke : std::uint8_t { link, copy, faded, dangling, plain, bold, illegal };
 
 // A pointer, from its field to the byte that it leads to; or a copy, from its source to its target.
 struct Arrow {

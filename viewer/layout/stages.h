@@ -1,15 +1,15 @@
-// The stages of lay_out, in order.
+// The stages in which a choice of objects becomes a picture, in order.
 #pragma once
 
 #include "viewer/layout/picture.h"
 
 namespace structlab::viewer {
 
-// Which objects are drawn, in which groups, and with which rows. With a finding, only those of its moment.
-Picture make_cards(const analysis::Analysis& run, bool unfolds, const analysis::Finding* only = nullptr);
-// The height of each card and group.
-void place_cards(const analysis::Model& model, const analysis::Focus& focus, Picture& picture);
+// The cards, in their groups and with their rows. Past `most_cards`, objects are left out unless a finding needs them.
+Picture make_cards(const analysis::Model& model, const Choice& choice, const Wishes& wishes, std::size_t most_cards);
+// The height of each card and group. A packed picture leaves gaps only within the room.
+void place_cards(const analysis::Model& model, const analysis::Focus& focus, float room, Picture& picture);
 // Which cards point to which, and the lanes of their arrows.
-void plan_arrows(const analysis::Model& model, Picture& picture);
+void plan_arrows(const analysis::Model& model, const Choice& choice, Picture& picture);
 
 }  // namespace structlab::viewer

@@ -20,6 +20,7 @@ using base::escaped;
 
 constexpr float border = 12;
 constexpr float tallest_excerpt = 900;
+constexpr float array_height = 480;
 
 std::string points_of(const auto& points) {
     std::string text;
@@ -96,16 +97,6 @@ std::string memory_at(const analysis::Analysis& run, const Picture& picture, con
         sizes::header, exported_width, height, moment.visible_top, drawn(draw(run, picture, columns, moment), paints));
 }
 
-std::string document(const std::string& title, const std::string& description, const std::string& body, float height,
-                     const Paints& paints) {
-    return fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{0}" height="{1:.0f}" viewBox="0 0 {0} {1:.0f}">)"
-        "\n<title>{2}</title>\n<desc>{3}</desc>\n"
-        R"(<rect width="100%" height="100%" fill="{4}"/>)"
-        "\n{5}</svg>\n",
-        exported_width + 2 * border, height, escaped(title), escaped(description), paints(Ink::backdrop), body);
-}
-
 }  // namespace
 
 Paints theme_paints(bool is_light) {
@@ -133,7 +124,17 @@ std::vector<std::string> svg_elements(const Scene& scene, const Paints& paints) 
     return elements;
 }
 
-std::string svg_of_step(const RunView& view, bool is_light) {
+std::string svg_document(const std::string& title, const std::string& description, const std::string& body, Point size,
+                         const Paints& paints) {
+    return fmt::format(
+        R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{0}" height="{1:.0f}" viewBox="0 0 {0} {1:.0f}">)"
+        "\n<title>{2}</title>\n<desc>{3}</desc>\n"
+        R"(<rect width="100%" height="100%" fill="{4}"/>)"
+        "\n{5}</svg>\n",
+        size.x, size.y, escaped(title), escaped(description), paints(Ink::backdrop), body);
+}
+
+std::string svg_of_step(RunView& view, bool is_light) {
     constexpr float size = 17;
     constexpr auto characters = static_cast<std::size_t>(exported_width / (size * mono_advance));
     const Paints paints = theme_paints(is_light);
@@ -151,17 +152,26 @@ std::string svg_of_step(const RunView& view, bool is_light) {
     }
     std::string body = drawn(words, paints);
     if (view.step_count() > 0) {
+        body += drawn(view.timeline.draw({border + 40, y + 6, border + exported_width - 40, 0}, view.step), paints);
+        y += Timeline::height + 6;
+    }
+    if (view.array) {
+        body += fmt::format(R"svg(<g transform="translate({} {})">{}</g>)svg", border, y + 8,
+                            drawn(view.array->scene({exported_width, array_height}), paints));
+        y += array_height + 8;
+    } else if (view.step_count() > 0) {
         Moment moment = view.moment();
         moment.visible_bottom = view.picture.height + 8;
         body += memory_at(*view.run, view.picture, moment, paints, y + 8);
         y += moment.visible_bottom + sizes::header + 8;
     }
-    return document(paragraphs.front(), memory_in_words(view), body, y + border, paints);
+    return svg_document(paragraphs.front(), view.array ? view.array->summary() : memory_in_words(view), body,
+                        {exported_width + 2 * border, y + border}, paints);
 }
 
 std::string picture_of_mistake(const analysis::Analysis& run, const analysis::Finding& finding) {
     if (finding.step >= run.model.steps.size()) return {};
-    const Picture picture = lay_out_still(run, finding);
+    const Picture picture = lay_out_still(run, finding, tallest_excerpt);
     if (picture.cards.empty()) return {};
     Moment moment{
         .step = finding.step, .finding = &finding, .visible_bottom = std::min(picture.height + 8, tallest_excerpt)};
@@ -169,9 +179,9 @@ std::string picture_of_mistake(const analysis::Analysis& run, const analysis::Fi
     moment.visible_top = span ? std::max(span->second - moment.visible_bottom, 0.0F) : 0;
     moment.visible_bottom += moment.visible_top;
     const Paints paints = theme_paints(true);
-    return document(finding.message, analysis::text_picture(run, finding),
-                    memory_at(run, picture, moment, paints, border),
-                    moment.visible_bottom - moment.visible_top + sizes::header + 2 * border, paints);
+    return svg_document(
+        finding.message, analysis::text_picture(run, finding), memory_at(run, picture, moment, paints, border),
+        {exported_width + 2 * border, moment.visible_bottom - moment.visible_top + sizes::header + 2 * border}, paints);
 }
 
 }  // namespace structlab::viewer

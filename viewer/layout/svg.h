@@ -17,8 +17,11 @@ Paints theme_paints(bool is_light);
 // One string an element, in painting order.
 std::vector<std::string> svg_elements(const Scene& scene, const Paints& paints);
 
-// The current step, under the words that explain it, as a whole file.
-std::string svg_of_step(const RunView& view, bool is_light);
+// A whole file, on the backdrop. The body is markup; the title and the description are text.
+std::string svg_document(const std::string& title, const std::string& description, const std::string& body, Point size,
+                         const Paints& paints);
+// The current step, under the words that explain it and the timeline, as a whole file.
+std::string svg_of_step(RunView& view, bool is_light);
 // Memory where a finding shows, to go inside a light page. Empty if there is no memory to show.
 std::string picture_of_mistake(const analysis::Analysis& run, const analysis::Finding& finding);
 

@@ -25,13 +25,21 @@ std::vector<std::string> narration_of(const RunView& view) {
 
 std::string memory_in_words(const RunView& view) {
     if (view.step_count() == 0) return view.run->trace.compiler_output;
+    if (view.array) return view.array->in_words();
     const Moment moment = view.moment();
     const analysis::Focus focus = moment.finding != nullptr ? moment.finding->focus : analysis::Focus{};
     std::string text;
     for (const Group& group : view.picture.groups) {
         for (const std::size_t index : group.cards) {
-            if (const analysis::Object* object = shown_on(view.picture.cards[index], view.run->model, moment))
-                text += analysis::text_card(view.run->model, *object, focus, view.time());
+            const Card& card = view.picture.cards[index];
+            if (card.fold) text += fmt::format("            + {}\n", card.fold->text);
+            const analysis::Object* object = shown_on(card, view.run->model, moment);
+            if (object == nullptr) continue;
+            const analysis::Place sought = view.wishes.sought;
+            const bool is_sought =
+                object == sought.object && object != focus.pointer.object && object != focus.target.object;
+            text += analysis::text_card(view.run->model, *object, is_sought ? analysis::Focus{.target = sought} : focus,
+                                        view.time());
         }
     }
     return text;

@@ -24,6 +24,8 @@ Ink ink_of_token(const analysis::Token& token) {
     return keywords.contains(text) ? Ink::keyword : Ink::text;
 }
 
+}  // namespace
+
 std::string with_spaces(std::string_view line) {
     std::string text;
     for (const char character : line)
@@ -31,7 +33,25 @@ std::string with_spaces(std::string_view line) {
     return text;
 }
 
-}  // namespace
+std::vector<LinePiece> broken(std::string_view line, std::size_t characters) {
+    line = line.substr(0, line.find_last_not_of(' ') + 1);
+    if (line.size() <= characters) return {{0, line.size(), 0}};
+    // A deep indent gives way, so that it does not push the statement out of sight.
+    std::size_t begin = line.find_first_not_of(' ');
+    std::size_t indent = std::min(begin, characters / 3);
+    std::vector<LinePiece> pieces;
+    while (line.size() - begin > characters - indent) {
+        std::size_t end = begin + characters - indent;
+        const std::size_t space = line.rfind(' ', end);
+        if (space != std::string_view::npos && space > begin + (characters - indent) / 2) end = space;
+        while (end > begin + 1 && (static_cast<unsigned char>(line[end]) & 0xC0) == 0x80) --end;
+        pieces.push_back({begin, end, indent});
+        begin = line.find_first_not_of(' ', end);
+        indent = pieces.front().indent + 4;
+    }
+    pieces.push_back({begin, line.size(), indent});
+    return pieces;
+}
 
 std::vector<Token> tokens_of(std::string_view line) {
     const std::string text = with_spaces(line);

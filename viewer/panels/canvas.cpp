@@ -15,6 +15,7 @@ constexpr float line_spacing = 1.3F;
 
 std::array<ImFont*, 3> fonts{};
 bool hears_keys = true;
+bool hears_commands = true;
 
 ImFont* font_of(Face face) { return fonts[static_cast<std::size_t>(face)]; }
 ImVec2 vector_of(Point point) { return {point.x, point.y}; }
@@ -97,6 +98,8 @@ void load_fonts(const std::filesystem::path& folder) {
     add_font(mono, true);
     fonts[static_cast<std::size_t>(Face::mono)] = add_font(mono, false);
 }
+
+void push_font(Face face, float size) { ImGui::PushFont(font_of(face), size); }
 
 void paint(const Box& box, const Placing& placing) {
     const Rect rect = placing.of(box.rect);
@@ -187,9 +190,22 @@ bool is_pressed(ImGuiKeyChord chord, bool repeats) {
            (key == ImGuiKey_Enter && ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, repeats));
 }
 
-void listen_to_keys(bool listens) { hears_keys = listens; }
+bool is_command(ImGuiKey key) {
+    return hears_commands && ImGui::GetIO().KeyMods == ImGuiMod_Ctrl && ImGui::IsKeyPressed(key, false);
+}
 
-bool button(const Rect& rect, const std::string& label, bool is_lit, ImGuiKey key) {
+void listen_to_keys(bool listens, bool is_typing) {
+    hears_keys = listens && !is_typing;
+    hears_commands = listens;
+}
+
+bool ButtonRow::add(const std::string& label, bool is_lit, ImGuiKeyChord key) {
+    const Rect rect{right - width_of(label, body_size - 1, Face::sans) - 18, top, right, top + height};
+    right = rect.left - 4;
+    return button(rect, label, is_lit, key);
+}
+
+bool button(const Rect& rect, const std::string& label, bool is_lit, ImGuiKeyChord key) {
     const bool clicked = is_clicked(rect, label.c_str());
     const bool hovered = ImGui::IsItemHovered();
     paint(Box{rect, is_lit ? Ink::button_lit : Ink::button, hovered ? Ink::faint : Ink::none, 6});
@@ -213,9 +229,6 @@ Scroller::Scroller(const char* id, const Rect& rect, ImGuiKeyChord modifiers, fl
     };
     if (const float down = travel(modifiers | ImGuiKey_PageUp, modifiers | ImGuiKey_PageDown); down != 0)
         ImGui::SetScrollY(std::max(visible_top + down * rect.height() * 0.6F, 0.0F));
-    if (const float across = travel(ImGuiMod_Shift | ImGuiKey_LeftArrow, ImGuiMod_Shift | ImGuiKey_RightArrow);
-        across != 0 && content_width > 0)
-        ImGui::SetScrollX(std::max(ImGui::GetScrollX() + across * 80, 0.0F));
 }
 
 Scroller::~Scroller() {

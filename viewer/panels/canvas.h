@@ -16,6 +16,8 @@ constexpr float heading_size = 20;
 constexpr float margin = 10;
 
 void load_fonts(const std::filesystem::path& folder);
+// For ImGui's own widgets; ImGui::PopFont ends it.
+void push_font(Face face, float size);
 void use_theme(bool light);
 ImU32 colour_of(Ink ink);
 
@@ -45,11 +47,22 @@ bool is_hovered(const Rect& rect);
 // An invisible area that can be clicked.
 bool is_clicked(const Rect& rect, const char* id);
 // `key`, if it is not ImGuiKey_None, presses it too.
-bool button(const Rect& rect, const std::string& label, bool is_lit = false, ImGuiKey key = ImGuiKey_None);
+bool button(const Rect& rect, const std::string& label, bool is_lit = false, ImGuiKeyChord key = ImGuiKey_None);
 // With exactly the modifiers in the chord.
 bool is_pressed(ImGuiKeyChord chord, bool repeats = false);
+// With Ctrl. It counts while the user is typing, too.
+bool is_command(ImGuiKey key);
 // While it is off, no key counts as pressed, so that a page does not answer keys that are meant for what covers it.
-void listen_to_keys(bool listens);
+void listen_to_keys(bool listens, bool is_typing = false);
+
+// Small buttons from right to left, each as wide as its label.
+struct ButtonRow {
+    float right;
+    float top;
+    float height = 24;
+
+    bool add(const std::string& label, bool is_lit = false, ImGuiKeyChord key = ImGuiKey_None);
+};
 
 // A part of the window that clips and scrolls. Content is drawn from `origin`, and `height` says how much there was.
 class Scroller {

@@ -7,6 +7,7 @@ namespace structlab::viewer {
 namespace {
 
 constexpr float text_size = body_size - 1;
+constexpr float run_button_width = 54;
 
 void draw_half(Job& job, const char* title, Ink ink, const Rect& rect) {
     ImGui::PushID(title);
@@ -28,13 +29,23 @@ void draw_half(Job& job, const char* title, Ink ink, const Rect& rect) {
 }
 
 // The fix on the left and the other ways on the right, with the real GPU under whichever is shorter.
-float write_advice(const course::Lesson& lesson, const Rect& rect, bool only_measures) {
+float write_advice(State& state, const Rect& rect, bool only_measures) {
+    const course::Lesson& lesson = *state.lesson();
     Column left{rect.left + 18, rect.centre().x - 10, rect.top - 2, only_measures};
     Column right{rect.centre().x + 10, rect.right - 18, rect.top - 2, only_measures};
     left.heading("THE FIX");
     left.paragraph(lesson.fix, Ink::text, text_size);
     right.heading("OTHER WAYS");
-    for (const course::OtherFix& other : lesson.other_fixes) right.paragraph(other.text, Ink::text, text_size);
+    for (std::size_t index = 0; index < lesson.other_fixes.size(); ++index) {
+        const course::OtherFix& other = lesson.other_fixes[index];
+        Column text = right.indented(other.program.empty() ? 0 : run_button_width + 8);
+        text.paragraph(other.text, Ink::text, text_size);
+        const Rect run{right.left, right.y, right.left + run_button_width, right.y + 21};
+        const auto key = static_cast<ImGuiKey>(ImGuiKey_1 + index);
+        if (!only_measures && !other.program.empty() && button(run, "Run " + std::to_string(index + 1), false, key))
+            state.what_if(lesson.request(other));
+        right.y = text.y;
+    }
     Column& shorter = left.y <= right.y ? left : right;
     shorter.y -= 6;
     shorter.heading("ON A REAL GPU");
@@ -45,9 +56,8 @@ float write_advice(const course::Lesson& lesson, const Rect& rect, bool only_mea
 }  // namespace
 
 void draw_comparison(State& state, const Rect& rect) {
-    const course::Lesson& lesson = *state.lesson();
     const float split = rect.left + std::clamp(rect.width() * 0.37F, 300.0F, 540.0F);
-    const float wanted = write_advice(lesson, {split + 8, 0, rect.right, 0}, true) + 6;
+    const float wanted = write_advice(state, {split + 8, 0, rect.right, 0}, true) + 6;
     const float text_top = rect.bottom - std::clamp(wanted, rect.height() * 0.3F, rect.height() * 0.42F);
     const float middle = rect.centre().x;
     draw_half(state.broken, "BROKEN", Ink::alarm, {rect.left, rect.top, middle - 12, text_top - 8});
@@ -65,7 +75,7 @@ void draw_comparison(State& state, const Rect& rect) {
     const Rect page{split + 8, text_top, rect.right, rect.bottom};
     paint(Box{page, Ink::panel, Ink::none, 6});
     Scroller scroller("advice", page.inset(0, 2), ImGuiMod_Ctrl);
-    scroller.height = write_advice(lesson, {page.left, scroller.origin.y, page.right, 0}, false);
+    scroller.height = write_advice(state, {page.left, scroller.origin.y, page.right, 0}, false);
 }
 
 }  // namespace structlab::viewer

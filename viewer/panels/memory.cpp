@@ -1,5 +1,6 @@
 // Host and device memory, side by side; or the compiler's words, for a program that never ran.
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 #include <utility>
 
@@ -30,7 +31,7 @@ void draw_compiler_output(const RunView& view, const Rect& rect) {
     scroller.height = column.y - scroller.origin.y;
 }
 
-void pick(RunView& view, const Scene& scene, const Placing& placing) {
+void pick(RunView& view, const Scene& scene, const Placing& placing, float width, bool is_live) {
     const Part* under = nullptr;
     for (const Part& part : scene.parts) under = is_hovered(placing.of(part.rect)) ? &part : under;
     std::string tip = under != nullptr ? details_of(view.run->model, *under, view.time()).summary : "";
@@ -39,9 +40,20 @@ void pick(RunView& view, const Scene& scene, const Placing& placing) {
             is_hovered(placing.of(text.bounds().inset(-2, -3))))
             tip += (tip.empty() ? "" : "\n") + text.whole;
     }
+    const Columns columns(view.picture, width);
+    const auto fold = std::ranges::find_if(view.picture.cards, [&](const Card& card) {
+        return card.fold && is_hovered(placing.of(columns.rect_of(card)));
+    });
+    if (fold != view.picture.cards.end())
+        tip += (tip.empty() ? "" : "\n") + std::string("Click to show them. V shows everything.");
+    if (under != nullptr && is_live && array_at(view.run->model, under->place, under->is_whole))
+        tip += "\nA double click opens the whole array.";
     if (!tip.empty()) show_tooltip(tip);
-    if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsAnyItemHovered())
-        view.selected = under != nullptr ? std::optional(*under) : std::nullopt;
+    if (!ImGui::IsWindowHovered() || !ImGui::IsMouseClicked(ImGuiMouseButton_Left) || ImGui::IsAnyItemHovered()) return;
+    if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && view.selected && is_live) return void(view.open_array());
+    if (fold != view.picture.cards.end()) return view.open_fold(Fold(*fold->fold));
+    view.selected = under != nullptr ? std::optional(*under) : std::nullopt;
+    view.reveals_selection = true;  // its bytes are about to take the bottom of the panel
 }
 
 void paint_flights(const Scene& scene, const Placing& placing, float progress) {
@@ -66,33 +78,16 @@ void reveal(RunView& view, const Moment& moment, const Scroller& scroller, float
             scroller.reveal((span->first - spare / 3) * scale, (span->second + spare / 3) * scale);
         }
     }
-    const Card* card = std::exchange(view.reveals_selection, false) && view.selected
-                           ? view.picture.card_of(view.selected->place.object)
-                           : nullptr;
-    if (card != nullptr)
+    if (std::exchange(view.reveals_selection, false) && view.selected)
         scroller.reveal((view.selected->rect.top - 2 * sizes::title) * scale,
                         (view.selected->rect.bottom + sizes::title) * scale);
 }
 
-}  // namespace
-
-void handle_selection_keys(RunView& view) {
-    if (is_pressed(ImGuiKey_DownArrow, true)) view.move_selection(true);
-    if (is_pressed(ImGuiKey_UpArrow, true)) view.move_selection(false);
-    if (is_pressed(ImGuiKey_G)) view.follow_pointer();
-    if (is_pressed(ImGuiKey_U)) view.toggle_unfolded();
-    if (is_pressed(ImGuiKey_Escape)) view.selected.reset();
-}
-
-void draw_memory(RunView& view, const Rect& rect, float flight) {
-    if (view.step_count() == 0) return draw_compiler_output(view, rect);
-    const float scale = fitting_scale(view.picture, rect.width(), rect.height() - 6);
+// Gives the host's panel.
+Rect draw_picture(RunView& view, const Rect& rect, float flight, bool is_live) {
+    const float scale = view.arranger.fitting_scale(rect.width(), rect.height() - 6);
+    view.set_room(std::floor(rect.height() / scale - sizes::header));
     Rect area = rect.inset(std::max(rect.width() - widest_picture * scale, 0.0F) / 2, 0);
-    if (view.selected) {
-        const Card* card = view.picture.card_of(view.selected->place.object);
-        if (card == nullptr || shown_on(*card, view.run->model, view.moment()) != view.selected->place.object)
-            view.selected.reset();
-    }
     if (view.selected) {
         area.bottom -= hex_strip_height(view, area.width()) + 4;
         draw_hex_strip(view, {area.left, area.bottom + 4, area.right, rect.bottom});
@@ -100,8 +95,9 @@ void draw_memory(RunView& view, const Rect& rect, float flight) {
     const Columns columns(view.picture, area.width() / scale);
     paint(draw_panels(view.picture, columns, area.height() / scale), {{area.left, area.top}, scale});
     paint(draw_status(view.run->model, columns, view.step), {{area.left, area.top}, scale});
-    Scroller scroller("memory", {area.left, area.top + sizes::header * scale, area.right, area.bottom}, ImGuiMod_None);
-    scroller.height = view.picture.height * scale;
+    ImGui::SetNextWindowContentSize({0, view.picture.height * scale});
+    const Scroller scroller("memory", {area.left, area.top + sizes::header * scale, area.right, area.bottom},
+                            ImGuiMod_None);
     Moment moment = view.moment();
     moment.visible_top = scroller.visible_top / scale;
     moment.visible_bottom = scroller.visible_bottom / scale;
@@ -110,7 +106,39 @@ void draw_memory(RunView& view, const Rect& rect, float flight) {
     const Placing placing{scroller.origin, scale};
     paint(scene, placing);
     if (flight < 1) paint_flights(scene, placing, flight);
-    pick(view, scene, placing);
+    pick(view, scene, placing, area.width() / scale, is_live);
+    return {area.left, area.top, area.left + columns.panels[0].right * scale, area.top + sizes::header * scale};
+}
+
+}  // namespace
+
+void draw_memory(RunView& view, const Rect& rect) {
+    if (view.step_count() == 0) return draw_compiler_output(view, rect);
+    view.close_array();
+    draw_picture(view, rect, 1, false);
+}
+
+void draw_memory(State& state, RunView& view, const Rect& rect, float flight) {
+    if (view.step_count() == 0) return draw_compiler_output(view, rect);
+    if (is_pressed(ImGuiKey_Slash) || is_pressed(ImGuiMod_Ctrl | ImGuiKey_F)) state.ask(Overlay::find);
+    if (is_pressed(ImGuiKey_G)) view.follow_pointer();
+    if (view.array) return draw_array(state, view, rect);
+    if (is_pressed(ImGuiKey_DownArrow, true)) view.move_selection(true);
+    if (is_pressed(ImGuiKey_UpArrow, true)) view.move_selection(false);
+    if (is_pressed(ImGuiKey_U)) view.toggle_unfolded();
+    if (is_pressed(ImGuiKey_Escape)) view.selected.reset();
+    const Rect heading = draw_picture(view, rect, flight, true);
+    ButtonRow buttons{heading.right - 6, heading.top + 6, heading.height() - 7};
+    if (buttons.add("Find")) state.ask(Overlay::find);
+    const bool goes_to_index = is_pressed(ImGuiKey_J);
+    if ((buttons.add("Array", false, ImGuiKey_A) || goes_to_index) && !view.open_array())
+        state.notice =
+            view.selected ? "What is selected is in no array, and points to none." : "There is no array at this step.";
+    if (goes_to_index && view.array) state.ask(Overlay::index);
+    const bool is_opened = view.wishes.shows_all || !view.wishes.opened_runs.empty();
+    const bool has_folds =
+        std::ranges::any_of(view.picture.cards, [](const Card& card) { return card.fold.has_value(); });
+    if ((is_opened || has_folds) && buttons.add(is_opened ? "Fold" : "Show all", false, ImGuiKey_V)) view.toggle_all();
 }
 
 }  // namespace structlab::viewer

@@ -1,30 +1,38 @@
-// What covers the page for a moment: the help, and the prompt for a file.
+// What covers the page for a moment: the help, or a question.
 #include <algorithm>
 
+#include "viewer/layout/palette.h"
 #include "viewer/panels/panels.h"
 
 namespace structlab::viewer {
 namespace {
 
-constexpr float line_height = 25;
+constexpr float line_height = 24;
 
 void draw_keys(Column& column) {
-    constexpr std::array<std::array<const char*, 2>, 17> keys{{
+    constexpr std::array<std::array<const char*, 2>, 24> keys{{
         {"← →  Home  End", "step through the run"},
         {"Space", "play or pause"},
         {"K   N", "the key step; the next finding"},
+        {"D   L", "next CUDA call; past a loop (Shift: back)"},
         {"[  ]", "the step of the line above or below"},
         {"↑ ↓   Esc", "select a field; select nothing"},
         {"G", "go where the selected pointer leads"},
-        {"U", "unfold std::vector and the like"},
+        {"/", "find an object by its name"},
+        {"V   U", "show all; unfold std::vector and the like"},
+        {"A", "open the whole array, or close it"},
+        {"  J   Shift J", "go to an index; set the width"},
+        {"  Shift ← ↑ ↓ →", "move in it"},
         {"Z", "give memory the whole window"},
         {"PgUp  PgDn", "scroll memory, or the page"},
-        {"  with Shift", "the source (Shift ← → across)"},
+        {"  with Shift", "the source"},
         {"  with Ctrl, Alt", "the story; the output"},
         {"Tab", "the next source file"},
-        {"P B F C E   M", "the five tabs; the course"},
+        {"P B F C W E   M", "the six tabs; the course"},
         {"1 to 9   Enter", "predict; go on"},
         {"H S R X N", "hint, solution, run, reset, skip"},
+        {"Ctrl E   Ctrl S", "edit (Esc leaves the text); save"},
+        {"Ctrl G   Ctrl Enter", "my own editor; apply the fix"},
         {"O   T", "open a file; the theme"},
         {"Ctrl + − 0   Ctrl Q", "zoom; quit"},
     }};
@@ -54,6 +62,8 @@ void draw_legend(Column& column) {
     add(arrow(Ink::muted, Stroke::dangling), "a pointer to something that is gone");
     add({.texts = {{{27, 10}, "ø ? †", Ink::text, 18, Face::mono, Align::centre}}}, "null; never set; dangling");
     add(arrow(Ink::caution, Stroke::copy), "a copy");
+    add({.boxes = {{swatch, Ink::neutral_wash, Ink::none, 9}}, .texts = {{{10, 10}, "+ 9", Ink::muted, 15}}},
+        "objects that are folded away");
     add(boxed({swatch, Ink::changed_wash, Ink::none, 3}), "changed in this step");
     add(boxed({{9, 15, 26, 17}, Ink::device}), "within the span that the kernel read or wrote");
     add(boxed({swatch, Ink::faint, Ink::none, 0, Pattern::dotted}), "padding");
@@ -62,6 +72,17 @@ void draw_legend(Column& column) {
     add(boxed({swatch, Ink::alarm_wash, Ink::alarm, 3, Pattern::hatched, true}), "outside the allocation");
     add({.boxes = {{swatch, Ink::none, Ink::rule, 3}}}, "freed");
     add(boxed({swatch, Ink::none, Ink::caution, 3, Pattern::solid, true}), "leaked");
+    column.heading("A WHOLE ARRAY");
+    const auto shaded = [&](bool is_changed) {
+        Scene scene;
+        for (int step = 0; step < 6; ++step)
+            scene.boxes.push_back(
+                {Rect{0, 0, 9, 19}.moved({9.0F * static_cast<float>(step), 0}), heat_of(step / 5.0, is_changed)});
+        return scene;
+    };
+    add(shaded(false), "from the least value to the greatest");
+    add(shaded(true), "changed in this step: a bar, or a dashed frame");
+    add({.boxes = {{swatch, Ink::alarm, Ink::none, 3}}}, "NaN or infinite: the word, or a ring");
 }
 
 void draw_help(const Rect& rect) {
@@ -73,30 +94,12 @@ void draw_help(const Rect& rect) {
     scroller.height = keys.y - scroller.origin.y;
 }
 
-void draw_prompt(State& state, const Rect& rect) {
-    Column column{rect.left + 28, rect.right - 28, rect.top + 20};
-    column.paragraph("Open a .cu file or a saved trace", Ink::text, heading_size, Face::bold);
-    column.paragraph("Type or paste its path, and press Enter. You can also drop a file on the window.", Ink::muted);
-    ImGui::SetCursorScreenPos({column.left, column.y + 4});
-    ImGui::SetNextItemWidth(column.right - column.left);
-    if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {10, 8});
-    const bool is_entered = ImGui::InputText("##path", state.typed_path.data(), state.typed_path.size(),
-                                             ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-    ImGui::PopStyleVar();
-    if (!is_entered || state.typed_path[0] == '\0') return;
-    std::string path = state.typed_path.data();
-    if (const char* home = std::getenv("HOME"); home != nullptr && path.starts_with("~/")) path.replace(0, 1, home);
-    state.open_file(path);
-    state.overlay = Overlay::none;
-}
-
 }  // namespace
 
 void draw_overlay(State& state, const Rect& rect) {
     const bool is_help = state.overlay == Overlay::help;
     const Rect panel = rect.inset(std::max((rect.width() - 900) / 2, 8.0F),
-                                  std::max((rect.height() - (is_help ? 530.0F : 180.0F)) / 2, 8.0F));
+                                  std::max((rect.height() - (is_help ? 680.0F : prompt_height(state))) / 2, 8.0F));
     paint(Box{panel, Ink::panel, Ink::rule, 8});
     is_help ? draw_help({panel.left, panel.top + 4, panel.right, panel.bottom - 48}) : draw_prompt(state, panel);
     if (button({panel.right - 118, panel.bottom - 44, panel.right - 28, panel.bottom - 14}, "Close", false,

@@ -29,6 +29,8 @@ void use_theme(bool light) {
     set(ImGuiCol_FrameBg, Ink::well);
     set(ImGuiCol_InputTextCursor, Ink::text);
     set(ImGuiCol_Text, Ink::text);
+    set(ImGuiCol_TextSelectedBg, Ink::host);
+    style.Colors[ImGuiCol_TextSelectedBg].w = 0.3F;
     set(ImGuiCol_Border, Ink::rule);
     set(ImGuiCol_ScrollbarBg, Ink::none);
     set(ImGuiCol_ScrollbarGrab, Ink::rule);

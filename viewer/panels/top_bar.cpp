@@ -16,17 +16,22 @@ void draw_tabs(State& state, const Rect& rect) {
         const char* label;
         ImGuiKey key;
     };
-    constexpr std::array<Entry, 5> entries{{{Tab::predict, "Predict", ImGuiKey_P},
+    constexpr std::array<Entry, 6> entries{{{Tab::predict, "Predict", ImGuiKey_P},
                                             {Tab::broken, "Broken", ImGuiKey_B},
                                             {Tab::fixed, "Fixed", ImGuiKey_F},
                                             {Tab::compare, "Compare", ImGuiKey_C},
+                                            {Tab::file, "What if?", ImGuiKey_W},
                                             {Tab::exercise, "Exercise", ImGuiKey_E}}};
     const float width = rect.width() / entries.size();
     float x = rect.left;
     for (const Entry& entry : entries) {
-        if (state.has_tab(entry.tab) &&
-            button({x + 2, rect.top, x + width - 2, rect.bottom}, entry.label, state.tab == entry.tab, entry.key))
+        const bool is_offered = entry.tab == Tab::file ? state.lesson() != nullptr : state.has_tab(entry.tab);
+        if (is_offered &&
+            button({x + 2, rect.top, x + width - 2, rect.bottom}, entry.label, state.tab == entry.tab, entry.key)) {
+            if (entry.tab == Tab::file && state.tab != Tab::file)
+                state.what_if(state.lesson()->request(state.tab == Tab::fixed));
             state.show(entry.tab);
+        }
         x += width;
     }
 }
@@ -41,8 +46,7 @@ float draw_tools(State& state, const Rect& line) {
     if (button(next(50), "Help", false, ImGuiKey_F1) || is_pressed(ImGuiMod_Shift | ImGuiKey_Slash))
         state.overlay = Overlay::help;
     if (button(next(52), state.is_light ? "Dark" : "Light", false, ImGuiKey_T)) state.is_light = !state.is_light;
-    if (button(next(54), "Open", false, ImGuiKey_O) || is_pressed(ImGuiMod_Ctrl | ImGuiKey_O))
-        state.overlay = Overlay::open;
+    if (button(next(54), "Open", false, ImGuiKey_O) || is_pressed(ImGuiMod_Ctrl | ImGuiKey_O)) state.ask(Overlay::open);
     if (line.width() < 1100) return x;
     const RunView* view = state.current_view();
     std::string status =
@@ -71,7 +75,7 @@ void draw_top_bar(State& state, const Rect& rect) {
         paint(Text{{x, y}, fit_mono(state.file.string(), title_size, tools_left - x - 20), Ink::text, title_size});
         return;
     }
-    const float tabs_width = std::clamp(line.width() * 0.33F, 330.0F, 430.0F);
+    const float tabs_width = std::clamp(line.width() * 0.34F, 400.0F, 480.0F);
     const float tabs_left = std::min(std::max(line.centre().x - tabs_width / 2, x + 420), tools_left - tabs_width - 12);
     const std::string title = state.lesson() != nullptr
                                   ? fmt::format("{}  {}", state.lesson()->number, state.stop->title)

@@ -1,5 +1,6 @@
 // How the window is divided.
 #include <algorithm>
+#include <utility>
 
 #include "viewer/panels/panels.h"
 
@@ -9,6 +10,7 @@ namespace {
 constexpr float bar_height = 44;
 constexpr float timeline_height = 48;
 constexpr float gap = 8;
+constexpr float editors_share = 0.46F;
 constexpr double flight_seconds = 0.8;
 
 // When the step on screen was first drawn.
@@ -24,7 +26,7 @@ float flight_progress(State& state, const RunView& view) {
     if (arrival.view != &view || arrival.step != view.step)
         arrival = {&view, view.step, ImGui::GetTime(), arrival.animates};
     const double progress = arrival.animates ? (ImGui::GetTime() - arrival.time) / flight_seconds : 1;
-    state.is_animating = progress < 1;
+    state.is_animating |= progress < 1;
     return static_cast<float>(std::min(progress, 1.0));
 }
 
@@ -35,6 +37,17 @@ void handle_zoom(State& state) {
     if (ImGui::IsKeyPressed(ImGuiKey_Minus) || ImGui::IsKeyPressed(ImGuiKey_KeypadSubtract))
         state.zoom = std::max(state.zoom - 0.125F, 0.5F);
     if (ImGui::IsKeyPressed(ImGuiKey_0)) state.zoom = 1;
+}
+
+void draw_edited_source(State& state, RunView& view, const Rect& rect) {
+    std::vector<StoryMark> marks = view.story_marks();
+    add_other_findings(*view.run, marks);
+    const trace::Line current = view.step_count() > 0 ? view.run->model.steps[view.step]->at : trace::Line{};
+    if (std::ranges::count(marks, current, &StoryMark::at) == 0) marks.push_back({current});
+    const trace::Line line = std::exchange(view.line_to_reveal, {});
+    if (line && !state.is_typing && state.draft != nullptr && state.path_of_source(line.file) == state.draft->path())
+        state.caret.line_to_show = line.line;
+    draw_editor(state, &view, marks, rect);
 }
 
 void draw_page(State& state, Rect body) {
@@ -53,8 +66,15 @@ void draw_page(State& state, Rect body) {
         case Tab::exercise: draw_exercise(state, body); break;
         case Tab::map: draw_course_map(state, body); break;
         default:
-            state.current_view() != nullptr ? draw_run(state, *state.current_view(), body)
-                                            : draw_absence(*state.current_job(), body);
+            if (state.current_view() != nullptr) {
+                draw_run(state, *state.current_view(), body);
+            } else if (state.tab == Tab::file && state.is_editing) {
+                const float split = body.left + body.width() * editors_share;
+                draw_editor(state, nullptr, {}, {body.left, body.top, split, body.bottom});
+                draw_absence(state.opened, {split + gap, body.top, body.right, body.bottom});
+            } else {
+                draw_absence(*state.current_job(), body);
+            }
     }
     ImGui::PopID();
     ImGui::PopID();
@@ -79,19 +99,20 @@ void draw_run(State& state, RunView& view, const Rect& rect) {
         state.is_memory_alone = !state.is_memory_alone;
         view.reveals_step = true;
     }
-    if (has_steps) handle_selection_keys(view);
     const bool is_alone = state.is_memory_alone && has_steps;
     const float story =
         std::clamp(story_height(state, view, rect.width()), 100.0F, std::max(100.0F, rect.height() * 0.3F));
     const float story_top = is_alone ? rect.bottom + gap : rect.bottom - story;
     const float timeline_top = has_steps ? story_top - gap - timeline_height : story_top;
-    const float split = is_alone ? rect.left - gap
-                                 : rect.left + std::clamp(source_width(view), rect.width() * 0.3F, rect.width() * 0.4F);
+    const bool is_edited = state.tab == Tab::file && state.is_editing;
+    const float code = is_edited ? rect.width() * editors_share
+                                 : std::clamp(source_width(view), rect.width() * 0.3F, rect.width() * 0.4F);
+    const float split = rect.left + (is_alone ? -gap : code);
     if (has_steps) draw_timeline(state, view, {rect.left, timeline_top, rect.right, story_top - gap});
-    draw_memory(view, {split + gap, rect.top, rect.right, timeline_top - gap}, flight_progress(state, view));
+    draw_memory(state, view, {split + gap, rect.top, rect.right, timeline_top - gap}, flight_progress(state, view));
     if (is_alone) return;
-    draw_source(view, {rect.left, rect.top, split, timeline_top - gap},
-                state.tab == Tab::fixed ? state.fix : decltype(state.fix){});
+    const Rect source{rect.left, rect.top, split, timeline_top - gap};
+    is_edited ? draw_edited_source(state, view, source) : draw_source(state, view, source);
     draw_story(state, view, {rect.left, story_top, rect.right, rect.bottom});
 }
 
@@ -110,7 +131,8 @@ void draw_frame(State& state, bool animates) {
     };
     const bool is_covered = state.overlay != Overlay::none;
     handle_zoom(state);
-    listen_to_keys(!is_covered);
+    state.is_typing &= std::exchange(state.has_drawn_editor, false) || state.caret.wants_keys;
+    listen_to_keys(!is_covered, state.is_typing);
     cover_window("structlab", ImGuiWindowFlags_NoBringToFrontOnFocus);
     draw_top_bar(state, {0, 0, rect.right, bar_height});
     draw_page(state, Rect{0, bar_height, rect.right, rect.bottom}.inset(gap, gap));
