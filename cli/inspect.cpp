@@ -110,7 +110,7 @@ int inspect(const Arguments& arguments) {
     const auto run = run_for_its_kernels(request);
     if (run->trace.build != trace::BuildStatus::built) return could_not_judge;
     const analysis::NumberedLaunch launch = analysis::launch_that_ran(run->model, request.kept_launch);
-    const trace::Thread who = arguments.view.thread;
+    const trace::Thread who = arguments.view.thread.value_or(trace::Thread{});
     analysis::require_within(launch, who);
     const auto thread = static_cast<std::uint32_t>(trace::number_of(who.thread, launch->block));
     const analysis::Block block(

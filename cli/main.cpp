@@ -67,10 +67,11 @@ void add_thread_options(CLI::App& command, viewer::Options& view) {
     command.add_option("--launch", view.launch, "Look inside this launch, counted from 1")
         ->check(CLI::PositiveNumber.description(""))
         ->type_name("N");
-    const auto add_index = [&](const char* name, trace::Triple& index, const char* help) {
-        const auto take = [name, &index, &view](const std::vector<std::uint32_t>& given) {
-            if (given.size() > index.size()) throw CLI::ValidationError(name, "takes at most three numbers");
-            std::ranges::copy(given, index.begin());
+    const auto add_index = [&](const char* name, trace::Triple trace::Thread::* part, const char* help) {
+        const auto take = [name, part, &view](const std::vector<std::uint32_t>& given) {
+            if (given.size() > trace::Triple().size()) throw CLI::ValidationError(name, "takes at most three numbers");
+            if (!view.thread) view.thread.emplace();
+            std::ranges::copy(given, (*view.thread.*part).begin());
             view.launch = view.launch.value_or(1);
         };
         command.add_option_function<std::vector<std::uint32_t>>(name, take, help)
@@ -78,8 +79,8 @@ void add_thread_options(CLI::App& command, viewer::Options& view) {
             ->allow_extra_args(false)
             ->type_name("X[,Y[,Z]]");
     };
-    add_index("--block", view.thread.block, "Its blockIdx");
-    add_index("--thread", view.thread.thread, "Its threadIdx");
+    add_index("--block", &trace::Thread::block, "Its blockIdx");
+    add_index("--thread", &trace::Thread::thread, "Its threadIdx");
 }
 
 void add_view_options(CLI::App& command, Arguments& arguments) {

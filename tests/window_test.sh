@@ -48,6 +48,27 @@ head -c 3000 "$root/tests/formats/version-1.trace" >"$scratch/cut.trace"
 "$structlab" view "$scratch/cut.trace" --screenshot "$scratch/cut.png"
 [[ -s $scratch/crash.png && -s $scratch/cut.png && ! -e $STRUCTLAB_WORKSPACE ]]
 
+# A race opens inside its launch, where keys and clicks lead on.
+"$structlab" view "$root/tests/inside/replays.cu" -- product &
+viewer=$!
+started+=("$viewer")
+eventually has_title "launch 1 - block (0, 0) - thread (0, 4) - line 24 - beside thread (0, 0)"
+xdotool key x p Home d b
+eventually has_title "thread (1, 0) - line 23 - structlab"
+xdotool key Up Return Tab
+eventually has_title "line 22 - a\[1] = 1.0"
+xdotool key Escape slash
+eventually has_title "Go to"
+xdotool sleep 0.5 type "block 2,1"
+xdotool key Return
+eventually has_title "block (2, 1) - thread (1, 0) - line 22 - structlab"
+click 60 22
+eventually has_title "replays.cu - step"
+xdotool key i
+eventually has_title "thread (0, 4)"
+kill "$viewer"
+wait "$viewer" || true
+
 "$structlab" &
 viewer=$!
 started+=("$viewer")

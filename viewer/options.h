@@ -16,7 +16,7 @@ struct Options {
     toolchain::Request request;  // its file may be a saved trace
     std::optional<std::size_t> step;
     std::optional<std::uint64_t> launch;  // to start inside; `step` is then one of the thread's
-    trace::Thread thread;
+    std::optional<trace::Thread> thread;
     std::string find;   // the name of an object to select
     std::string array;  // the same for one to open as an array; an index may follow it
     std::optional<std::uint64_t> columns;

@@ -9,6 +9,7 @@
 #include "toolchain/installation.h"
 #include "toolchain/project.h"
 #include "toolchain/unit.h"
+#include "viewer/insides.h"
 #include "viewer/layout/details.h"
 #include "viewer/runs.h"
 
@@ -65,7 +66,8 @@ State::State(const course::Course& whole_course, const Options& options)
     open_stop(chosen != stops.end() ? *chosen : stops.front());
     if (const std::optional<Tab> named = base::value_for(tab_options, options.tab)) {
         show(*named);
-    } else if (options.step || !options.find.empty() || !options.array.empty() || !options.screenshot.empty()) {
+    } else if (options.step || options.launch || !options.find.empty() || !options.array.empty() ||
+               !options.screenshot.empty()) {
         show(Tab::broken);
     }
 }
@@ -181,6 +183,7 @@ void State::show(Tab wanted) {
         attempt([&] { progress = workspace.progress(); });  // a terminal may have passed something meanwhile
     }
     tab = wanted;
+    inside.close();
     is_playing = shows_exercise_run = caret.wants_keys = false;
     if (tab == Tab::file && is_editing) show_draft(edited_);
     if (tab != Tab::exercise) return;
@@ -194,6 +197,30 @@ void State::ask(Overlay question) {
 }
 
 void State::close_map() { show(tab_before_map_); }
+
+void State::enter_launch() {
+    const std::optional<analysis::NumberedLaunch> launch = launch_to_enter(*current_view());
+    is_playing = false;
+    if (launch) attempt([&] { inside.open(inside_of(*current_view(), launch->number)); });
+}
+
+void State::leave_launch() {
+    if (RunView* view = current_view(); view != nullptr && view->run == inside.view->run)
+        view->go_to(*inside.view->launch.work);
+    inside.close();
+}
+
+// A mistake between two threads shows only inside its launch.
+void State::start_in(RunView& view) {
+    if (options_.launch) return inside.open(inside_as_asked(view, options_));
+    start_as_asked(view, options_);
+    const bool is_unasked = !options_.step && !options_.shows_all && !view.selected && tab == Tab::file;
+    const analysis::Finding* finding = view.finding();
+    if (is_unasked && finding != nullptr && finding->severity != analysis::Severity::note &&
+        (view.run->trace.journal || !view.run->trace.blocks.empty()) &&
+        std::ranges::count_if(finding->story, [](const analysis::Beat& beat) { return beat.moment.has_value(); }) > 1)
+        enter_launch();
+}
 
 void State::predict(std::size_t choice) {
     if (lesson() != nullptr && choice < lesson()->choices.size())
@@ -270,9 +297,10 @@ void State::check_if_saved() {
 bool State::collect(Job& job) {
     if (!is_ready(job.pending)) return false;
     job.result = job.pending.get();
+    if (&job == current_job()) inside.close();
     if (&job == current_job() && job.result.view && !std::exchange(has_started_, true)) {
         // A screenshot of something other than was asked for would mislead.
-        const auto start_there = [&] { start_as_asked(*job.result.view, options_); };
+        const auto start_there = [&] { start_in(*job.result.view); };
         options_.screenshot.empty() ? attempt(start_there) : start_there();
     }
     if (&job == &opened) try_a_fix();
@@ -290,6 +318,7 @@ bool State::update() {
     abandoned_.remove_if([](const auto& future) { return is_ready(future); });
     bool changed = false;
     for (Job* job : {&broken, &fixed, &exercise, &opened, &trial}) changed |= collect(*job);
+    changed |= inside.update();
     if (std::string problem = own_editor_.problem(); !problem.empty())
         std::tie(notice, changed) = std::pair(problem, true);
     const auto on_screen = [&] { return std::tuple(is_waiting(), draft != nullptr ? draft->revision() : 0, notice); };
@@ -321,6 +350,7 @@ RunView* State::current_view() {
 }
 
 bool State::is_waiting() {
+    if (inside.is_waiting()) return true;
     if (tab == Tab::compare) return broken.is_busy() || fixed.is_busy();
     return current_job() != nullptr && current_job()->is_busy();
 }
@@ -329,7 +359,9 @@ std::string State::window_title() {
     std::string text = stop != nullptr ? stop->title : file.filename().string();
     if (stop != nullptr || tab != Tab::file) text += std::string(" - ") + base::word_for(tab_titles, tab);
     const Job* job = current_job();
-    if (job != nullptr && job->result.verdict && !job->is_busy() && !shows_exercise_run) {
+    if (inside.view) {
+        text += " - " + inside.place_in_words();
+    } else if (job != nullptr && job->result.verdict && !job->is_busy() && !shows_exercise_run) {
         text += std::string(" - ") + (is_untouched ? "untouched" : name_of(job->result.verdict->outcome));
     } else if (const RunView* view = current_view(); view != nullptr && !job->is_busy()) {
         text += " - step " + std::to_string(view->step);

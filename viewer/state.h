@@ -14,6 +14,7 @@
 #include "course/workspace.h"
 #include "fixing/fixes.h"
 #include "viewer/draft.h"
+#include "viewer/inside_state.h"
 #include "viewer/layout/run_view.h"
 #include "viewer/options.h"
 #include "viewer/own_editor.h"
@@ -91,6 +92,7 @@ public:
     Job exercise;
     Job opened;
     Job trial;  // of a fix for what `opened` found
+    InsideState inside;
     std::size_t map_cursor = 0;
     Prompt prompt;
     Draft* draft = nullptr;  // the one that an editor shows
@@ -112,6 +114,9 @@ public:
     // Does nothing for a tab that the current stop does not have.
     void show(Tab wanted);
     void close_map();
+    // Of the current run. Leaving goes to the step of the launch that was shown last.
+    void enter_launch();
+    void leave_launch();
     void ask(Overlay question);
     void predict(std::size_t choice);
     void next_hint();
@@ -156,6 +161,7 @@ private:
     void abandon(Job& job);
     void open_program(const toolchain::Request& request);
     void show_draft(const std::filesystem::path& path);
+    void start_in(RunView& view);
     void try_a_fix();
     void check_if_saved();
     void run_opened_file();

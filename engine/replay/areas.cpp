@@ -1,7 +1,5 @@
 #include "replay/areas.h"
 
-#include <utility>
-
 #include "debuginfo/type_names.h"
 
 namespace structlab::replay {
@@ -55,11 +53,11 @@ bool Areas::read(const device::Block& block, Address address, std::span<std::byt
     return region != nullptr && region->holds(address, into.size()) && region->read(region->offset_of(address), into);
 }
 
-void Areas::add_targets_of(const device::Block& block, const Region& argument) {
+void Areas::add_targets_of(const device::Block& block, const Region& argument, std::vector<const Region*>& regions) {
     for (std::uint64_t offset = 0; offset + sizeof(Address) <= argument.size; offset += sizeof(Address)) {
         Address address{};
         std::memcpy(&address, argument.bytes + offset, sizeof address);
-        if (const Region* region = region_at(block, address)) pages_of(*region);
+        if (const Region* region = region_at(block, address)) regions.push_back(region);
     }
 }
 
@@ -93,12 +91,10 @@ trace::Declaration Areas::declaration_of(const Region& region) {
 }
 
 void Areas::write(const device::Block& block, std::uint64_t wanted_bytes) {
-    const std::vector<const Region*> touched = std::exchange(order_, {});
     const std::vector<Region*>& arguments = restored_.launch.arguments;
     std::vector<const Region*> regions(arguments.begin(), arguments.end());
     for (const Region& shared : block.shared) regions.push_back(&shared);
-    for (const Region* argument : arguments) add_targets_of(block, *argument);
-    regions.insert(regions.end(), touched.begin(), touched.end());
+    for (const Region* argument : arguments) add_targets_of(block, *argument, regions);
     regions.insert(regions.end(), order_.begin(), order_.end());
     std::set<const Region*> written;
     std::uint64_t left = most_whole_areas * wanted_bytes;

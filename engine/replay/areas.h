@@ -24,7 +24,8 @@ private:
     const device::Region* region_at(const device::Block& block, Address address);
     Pages& pages_of(const device::Region& region);
     void copy_page(const device::Region& region, std::uint64_t number);
-    void add_targets_of(const device::Block& block, const device::Region& argument);
+    void add_targets_of(const device::Block& block, const device::Region& argument,
+                        std::vector<const device::Region*>& regions);
     trace::Declaration declaration_of(const device::Region& region);
 
     Draft& draft_;

@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include <chrono>
 #include <fstream>
 
 #include "debuginfo/elf_file.h"
@@ -15,8 +16,10 @@ namespace {
 using ByteSpan = std::span<const std::byte>;
 
 constexpr std::uint64_t largest_journal = std::uint64_t{2} << 30;
-// Credit is in bytes. Writing what a launch earns takes about a twenty-fifth of the launch's time.
+// Credit is in bytes, of which about one is written in a nanosecond. What a frugal journal keeps shows in findings, so
+// it earns by a launch's work, which is the same in every run, and not by its time.
 constexpr std::int64_t first_credit = 16 << 20;
+constexpr std::int64_t nanoseconds_for_a_byte = 16;
 constexpr std::uint64_t work_for_a_byte = 16;
 constexpr std::uint64_t advance_for_a_thread = 16;
 constexpr std::uint64_t hashed_for_a_byte = 4;
@@ -88,11 +91,15 @@ public:
         write_launch(module, launch, number, is_checkpoint);
         file_.flush();
         latest_ = number;
+        kept_at_ = std::chrono::steady_clock::now();
     }
 
     void launch_ran(std::uint64_t number, const device::Report& report) {
-        credit_ += static_cast<std::int64_t>(report.work / work_for_a_byte);
         has_every_launch_ = number == latest_;
+        if (is_frugal_) credit_ += static_cast<std::int64_t>(report.work / work_for_a_byte);
+        if (!is_frugal_ && has_every_launch_)
+            credit_ +=
+                std::chrono::nanoseconds(std::chrono::steady_clock::now() - kept_at_).count() / nanoseconds_for_a_byte;
         for (const auto& touch : report.touches) {
             const Region& region = *touch.region;
             if (!touch.is_write || region.bytes == nullptr) continue;
@@ -237,6 +244,7 @@ private:
     std::uint64_t spent_ = 0;
     std::int64_t credit_ = first_credit;
     std::uint64_t latest_ = 0;
+    std::chrono::steady_clock::time_point kept_at_;
     bool has_every_launch_ = false;  // since the last checkpoint
 
     std::size_t regions_seen_ = 0;

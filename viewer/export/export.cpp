@@ -3,6 +3,9 @@
 #include "analysis/report.h"
 #include "base/files.h"
 #include "viewer/export/html.h"
+#include "viewer/insides.h"
+#include "viewer/layout/inside/sheet.h"
+#include "viewer/layout/inside/words.h"
 #include "viewer/layout/svg.h"
 #include "viewer/layout/text.h"
 #include "viewer/runs.h"
@@ -20,6 +23,15 @@ void export_run(const course::Course& course, const Options& options) {
         throw base::Error("--export writes one run: choose --tab broken or --tab fixed");
     RunView view = lesson != nullptr ? run_lesson(*lesson, options.tab == "fixed", options.request.real_gpu)
                                      : run_file(options.request);
+    if (options.launch && kind != ".html") {
+        const std::unique_ptr<InsideView> inside = inside_as_asked(view, options);
+        const std::string words = inside_in_words(*inside);
+        const Point size{static_cast<float>(options.size[0]), static_cast<float>(options.size[1])};
+        return base::write_file(options.exported, kind == ".txt" ? words
+                                                                 : svg_of_scene(draw_inside(*inside, size, false), size,
+                                                                                narration_of(*inside).front(), words,
+                                                                                options.theme == "light"));
+    }
     start_as_asked(view, options);
     std::string text;
     if (kind == ".svg") {

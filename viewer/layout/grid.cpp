@@ -25,14 +25,21 @@ Rect enlarged(const Rect& rect) {
                       std::min((rect.height() - smallest_outline) / 2, 0.0F));
 }
 
+// Each patch takes a reading at least.
+float patch_side(const Grid& grid, const GridLayout& layout) {
+    if (layout.rows() * layout.columns() <= grid.most_read) return smallest_patch;
+    return std::max(smallest_patch,
+                    std::sqrt(layout.rect().width() * layout.rect().height() / static_cast<float>(grid.most_read)));
+}
+
 class GridPainter {
 public:
     GridPainter(const Grid& grid, const GridLayout& layout, Scene& scene)
         : grid_(grid),
           layout_(layout),
           scene_(scene),
-          group_{static_cast<std::uint64_t>(std::ceil(smallest_patch / layout.cell_size().y)),
-                 static_cast<std::uint64_t>(std::ceil(smallest_patch / layout.cell_size().x))},
+          group_{static_cast<std::uint64_t>(std::ceil(patch_side(grid, layout) / layout.cell_size().y)),
+                 static_cast<std::uint64_t>(std::ceil(patch_side(grid, layout) / layout.cell_size().x))},
           rows_(groups_of(layout.rows(), group_.row)),
           columns_(groups_of(layout.columns(), group_.column)) {}
 

@@ -1,6 +1,7 @@
 // One run, and the reader's place in it. The window, the exports and the tests all move through a run with this.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "viewer/layout/arranger.h"
@@ -35,7 +36,8 @@ struct RunView {
     float room = 900;                   // the height of the picture that is in sight
     std::optional<ArrayView> array;     // in place of the picture, while one is open
     std::vector<std::string> captions;  // by step
-    trace::StepIndex key_step = 0;      // where the first mistake shows; in a sound run, the last kernel
+    std::map<trace::Line, std::string> kernel_captions;
+    trace::StepIndex key_step = 0;  // where the first mistake shows; in a sound run, the last kernel
     trace::StepIndex step = 0;
     std::string headline;  // what the step did
     std::size_t finding_index = 0;

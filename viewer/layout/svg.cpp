@@ -169,6 +169,12 @@ std::string svg_of_step(RunView& view, bool is_light) {
                         {exported_width + 2 * border, y + border}, paints);
 }
 
+std::string svg_of_scene(const Scene& scene, Point size, const std::string& title, const std::string& description,
+                         bool is_light) {
+    const Paints paints = theme_paints(is_light);
+    return svg_document(title, description, drawn(scene, paints), size, paints);
+}
+
 std::string picture_of_mistake(const analysis::Analysis& run, const analysis::Finding& finding) {
     if (finding.step >= run.model.steps.size()) return {};
     const Picture picture = lay_out_still(run, finding, tallest_excerpt);

@@ -22,6 +22,8 @@ std::string svg_document(const std::string& title, const std::string& descriptio
                          const Paints& paints);
 // The current step, under the words that explain it and the timeline, as a whole file.
 std::string svg_of_step(RunView& view, bool is_light);
+std::string svg_of_scene(const Scene& scene, Point size, const std::string& title, const std::string& description,
+                         bool is_light);
 // Memory where a finding shows, to go inside a light page. Empty if there is no memory to show.
 std::string picture_of_mistake(const analysis::Analysis& run, const analysis::Finding& finding);
 

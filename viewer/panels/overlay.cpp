@@ -1,5 +1,6 @@
 // What covers the page for a moment: the help, or a question.
 #include <algorithm>
+#include <span>
 
 #include "viewer/layout/palette.h"
 #include "viewer/panels/panels.h"
@@ -9,12 +10,45 @@ namespace {
 
 constexpr float line_height = 24;
 
+using KeyRow = std::array<const char*, 2>;
+
+void draw_key_rows(Column& column, const char* heading, std::span<const KeyRow> keys) {
+    column.heading(heading);
+    for (const auto& [key, meaning] : keys) {
+        paint(Text{{column.left, column.y + line_height / 2}, key, Ink::text, body_size});
+        paint(Text{{column.left + 160, column.y + line_height / 2}, meaning, Ink::muted, body_size - 1, Face::sans});
+        column.y += line_height;
+    }
+}
+
+void draw_keys_inside(Column& column) {
+    constexpr auto keys = std::to_array<KeyRow>({
+        {"← →  Home  End", "step the thread"},
+        {"B   Shift B", "the next barrier; the one before"},
+        {"↑ ↓   Enter", "choose a line; go there"},
+        {"W A S D", "another thread (Shift: another block)"},
+        {"P   X", "pin this thread beside the next; exchange"},
+        {"U   PgUp  PgDn", "the caller's variables; scroll them"},
+        {"Tab", "select an element of the next array"},
+        {"  Shift ← ↑ ↓ →", "move in it"},
+        {"  Z", "enlarge it"},
+        {"  G", "go to the next thread that uses it"},
+        {"R", "the line's other requests to memory"},
+        {"/", "type a block, thread, launch, index or width"},
+        {"N   Shift N", "the next launch; the one before"},
+        {"K", "back to the mistake"},
+        {"Esc   I", "back to the whole run"},
+    });
+    draw_key_rows(column, "INSIDE A KERNEL", keys);
+}
+
 void draw_keys(Column& column) {
-    constexpr std::array<std::array<const char*, 2>, 24> keys{{
+    constexpr auto keys = std::to_array<KeyRow>({
         {"← →  Home  End", "step through the run"},
         {"Space", "play or pause"},
         {"K   N", "the key step; the next finding"},
         {"D   L", "next CUDA call; past a loop (Shift: back)"},
+        {"I", "step inside the launch"},
         {"[  ]", "the step of the line above or below"},
         {"↑ ↓   Esc", "select a field; select nothing"},
         {"G", "go where the selected pointer leads"},
@@ -35,13 +69,8 @@ void draw_keys(Column& column) {
         {"Ctrl G   Ctrl Enter", "my own editor; apply the fix"},
         {"O   T", "open a file; the theme"},
         {"Ctrl + − 0   Ctrl Q", "zoom; quit"},
-    }};
-    column.heading("KEYS");
-    for (const auto& [key, meaning] : keys) {
-        paint(Text{{column.left, column.y + line_height / 2}, key, Ink::text, body_size});
-        paint(Text{{column.left + 160, column.y + line_height / 2}, meaning, Ink::muted, body_size - 1, Face::sans});
-        column.y += line_height;
-    }
+    });
+    draw_key_rows(column, "KEYS", keys);
 }
 
 void draw_legend(Column& column) {
@@ -85,13 +114,13 @@ void draw_legend(Column& column) {
     add({.boxes = {{swatch, Ink::alarm, Ink::none, 3}}}, "NaN or infinite: the word, or a ring");
 }
 
-void draw_help(const Rect& rect) {
+void draw_help(const Rect& rect, bool is_inside) {
     Scroller scroller("help", rect, ImGuiMod_None);
     Column keys{scroller.origin.x + 28, rect.centre().x, scroller.origin.y + 8};
     Column legend{rect.centre().x + 30, rect.right, keys.y};
-    draw_keys(keys);
+    is_inside ? draw_keys_inside(keys) : draw_keys(keys);
     draw_legend(legend);
-    scroller.height = keys.y - scroller.origin.y;
+    scroller.height = std::max(keys.y, legend.y) - scroller.origin.y;
 }
 
 }  // namespace
@@ -101,7 +130,8 @@ void draw_overlay(State& state, const Rect& rect) {
     const Rect panel = rect.inset(std::max((rect.width() - 900) / 2, 8.0F),
                                   std::max((rect.height() - (is_help ? 680.0F : prompt_height(state))) / 2, 8.0F));
     paint(Box{panel, Ink::panel, Ink::rule, 8});
-    is_help ? draw_help({panel.left, panel.top + 4, panel.right, panel.bottom - 48}) : draw_prompt(state, panel);
+    is_help ? draw_help({panel.left, panel.top + 4, panel.right, panel.bottom - 48}, state.inside.view != nullptr)
+            : draw_prompt(state, panel);
     if (button({panel.right - 118, panel.bottom - 44, panel.right - 28, panel.bottom - 14}, "Close", false,
                ImGuiKey_Escape) ||
         is_pressed(ImGuiKey_F1))

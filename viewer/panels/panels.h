@@ -35,10 +35,14 @@ void draw_timeline(State& state, RunView& view, const Rect& rect);
 // Numbered as their badges are. Gives the one that was clicked.
 const analysis::Beat* tell_beats(const std::vector<analysis::Beat>& beats, const analysis::Finding* finding,
                                  Column& column);
+// There must be one.
+void draw_tried_fix(State& state, const Rect& rect);
 void draw_story(State& state, RunView& view, const Rect& rect);
 // How tall the story would like to be at this width. It is the same for every step, so nothing jumps.
 float story_height(const State& state, const RunView& view, float width);
 
+// In place of all else, while state.inside has a view.
+void draw_launch(State& state, const Rect& rect);
 void draw_run(State& state, RunView& view, const Rect& rect);
 // What stands in for a run that is not there yet, or could not be made.
 void draw_absence(const Job& job, const Rect& rect);

@@ -78,17 +78,6 @@ void draw_output(const State& state, const RunView& view, const Rect& rect) {
     scroller.height = column.y - scroller.origin.y - 5;
 }
 
-void draw_tried_fix(State& state, const Rect& rect) {
-    const TriedFix& fix = *state.trial.result.fix;
-    paint(Box{rect, Ink::card, Ink::none, 6});
-    paint(Text{
-        {rect.left + 12, rect.top + 17}, "Fix · tried, and " + fix.outcome, Ink::device, story_size - 1, Face::sans});
-    ImGui::PushID("fix");
-    draw_difference(fix.lines, {rect.left, rect.top + 28, rect.right, rect.bottom});
-    ImGui::PopID();
-    if (ButtonRow{rect.right - 6, rect.top + 5}.add("Apply", true) || is_command(ImGuiKey_Enter)) state.apply_fix();
-}
-
 void draw_onward(State& state, RunView& view, const Rect& rect) {
     if (view.run->findings.size() > 1 && state.tab != Tab::broken) {
         if (button(rect, fmt::format("Finding {} of {}   →", view.finding_index + 1, view.run->findings.size()), true,
@@ -117,6 +106,17 @@ void draw_onward(State& state, RunView& view, const Rect& rect) {
 }
 
 }  // namespace
+
+void draw_tried_fix(State& state, const Rect& rect) {
+    const TriedFix& fix = *state.trial.result.fix;
+    paint(Box{rect, Ink::card, Ink::none, 6});
+    paint(Text{
+        {rect.left + 12, rect.top + 17}, "Fix · tried, and " + fix.outcome, Ink::device, story_size - 1, Face::sans});
+    ImGui::PushID("fix");
+    draw_difference(fix.lines, {rect.left, rect.top + 28, rect.right, rect.bottom});
+    ImGui::PopID();
+    if (ButtonRow{rect.right - 6, rect.top + 5}.add("Apply", true) || is_command(ImGuiKey_Enter)) state.apply_fix();
+}
 
 const analysis::Beat* tell_beats(const std::vector<analysis::Beat>& beats, const analysis::Finding* finding,
                                  Column& column) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "viewer/insides.h"
 #include "viewer/panels/panels.h"
 
 namespace structlab::viewer {
@@ -54,8 +55,12 @@ void draw_timeline(State& state, RunView& view, const Rect& rect) {
     paint(Box{rect, Ink::panel, Ink::none, 6});
     handle_controls(state, view, rect);
     const std::string total = std::to_string(view.step_count() - 1);
-    const Rect line{rect.left + 296, rect.top + 5, rect.right - 56 - 2 * width_of(total, label_size, Face::sans),
-                    rect.bottom};
+    const bool can_enter = &view == state.current_view() && launch_to_enter(view);
+    if (can_enter && button({rect.left + 268, rect.top + 9, rect.left + 362, rect.bottom - 9}, "Step inside",
+                            view.run->model.steps[view.step]->kind == trace::StepKind::kernel, ImGuiKey_I))
+        state.enter_launch();
+    const Rect line{rect.left + (view.run->model.launches.empty() ? 296.0F : 394.0F), rect.top + 5,
+                    rect.right - 56 - 2 * width_of(total, label_size, Face::sans), rect.bottom};
     is_clicked(line.inset(-14, 0), "timeline");
     const StepIndex under = view.timeline.step_nearest((ImGui::GetMousePos().x - line.left) / line.width());
     if (ImGui::IsItemActive()) {

@@ -134,8 +134,12 @@ void draw_frame(State& state, bool animates) {
     state.is_typing &= std::exchange(state.has_drawn_editor, false) || state.caret.wants_keys;
     listen_to_keys(!is_covered, state.is_typing);
     cover_window("structlab", ImGuiWindowFlags_NoBringToFrontOnFocus);
-    draw_top_bar(state, {0, 0, rect.right, bar_height});
-    draw_page(state, Rect{0, bar_height, rect.right, rect.bottom}.inset(gap, gap));
+    if (state.inside.view) {
+        draw_launch(state, rect);
+    } else {
+        draw_top_bar(state, {0, 0, rect.right, bar_height});
+        draw_page(state, Rect{0, bar_height, rect.right, rect.bottom}.inset(gap, gap));
+    }
     ImGui::End();
     if (is_covered) {
         listen_to_keys(true);

@@ -67,15 +67,14 @@ void BlockMemory::go_to(BlockStep step) {
 }
 
 Value BlockMemory::read(Place place, std::uint64_t count) const {
+    const std::optional<std::uint32_t> index = page_of(place);
+    const std::uint64_t offset = place.offset % page_bytes;
+    if (!index || count == 0 || count > sizeof(Value::bits) || offset + count > page_bytes) return {};
+    const Page& page = pages_[*index];
     Value value{Value::State::unwritten, 0};
-    std::optional<std::uint32_t> index;
-    for (std::uint64_t byte = 0; byte < std::min<std::uint64_t>(count, sizeof value.bits); ++byte) {
-        const std::uint64_t offset = (place.offset + byte) % page_bytes;
-        if (byte == 0 || offset == 0) index = page_of({place.object, place.offset + byte});
-        if (!index) return {};
-        const Page& page = pages_[*index];
-        value.bits |= std::uint64_t{page.bytes[offset]} << 8 * byte;
-        if ((page.unset[offset / 8] >> offset % 8 & 1) == 0) value.state = Value::State::known;
+    std::memcpy(&value.bits, &page.bytes[offset], count);
+    for (std::uint64_t byte = offset; byte < offset + count && !value.is_known(); ++byte) {
+        if ((page.unset[byte / 8] >> byte % 8 & 1) == 0) value.state = Value::State::known;
     }
     return value;
 }
