@@ -35,7 +35,6 @@ Scene cargo_of(const Scene& scene, const Flight& flight) {
 ArrowShape shape_of(const Arrow& arrow) {
     ArrowShape shape{.line = arrow.points, .width = 1.7F, .dot = 3.8F};
     switch (arrow.stroke) {
-        case Stroke::link: return {arrow.points, {arrow.points[0], arrow.points[0], arrow.points[0]}, 1, 0, 0, 0.7F};
         case Stroke::copy: shape = {.line = arrow.points, .width = 9, .opacity = 0.4F}; break;
         case Stroke::link:
             return {arrow.points, {arrow.points.back(), arrow.points.back(), arrow.points.back()}, 1, 0, 0, 0.7F};
