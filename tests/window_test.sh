@@ -56,7 +56,7 @@ eventually has_title "launch 1 - block (0, 0) - thread (0, 4) - line 24 - beside
 xdotool key x p Home d b
 eventually has_title "thread (1, 0) - line 23 - structlab"
 xdotool key Up Return Tab
-eventually has_title "line 22 - a\[1] = 1.0"
+eventually has_title "line 22 - a\[193] = 3.0"
 xdotool key Escape slash
 eventually has_title "Go to"
 xdotool sleep 0.5 type "block 2,1"

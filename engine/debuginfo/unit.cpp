@@ -13,6 +13,12 @@ std::string text_of(Dwarf_Die entry, unsigned attribute) {
     return text != nullptr ? text : "";
 }
 
+bool outlasts_its_thread(Dwarf_Die variable) {
+    constexpr std::uint64_t global_address_class = 5;
+    const std::optional<std::uint64_t> space = number_of(variable, DW_AT_address_class);
+    return space == shared_address_class || space == global_address_class;
+}
+
 bool is_named_scope(int tag) {
     return tag == DW_TAG_namespace || tag == DW_TAG_structure_type || tag == DW_TAG_class_type ||
            tag == DW_TAG_union_type;
@@ -68,7 +74,7 @@ void Unit::index(Dwarf_Die parent, bool in_function, int depth) {
         if (names_children) scope_of_[dwarf_dieoffset(&child)] = parent;
         if (tag == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_low_pc) != 0) functions_.push_back(child);
         if (tag == DW_TAG_variable && dwarf_hasattr(&child, DW_AT_location) != 0 &&
-            (!in_function || (on_device_ && number_of(child, DW_AT_address_class) == shared_address_class)))
+            (!in_function || (on_device_ && outlasts_its_thread(child))))
             variables_.push_back(child);
         if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type) records_.push_back(child);
         const bool holds_code = tag == DW_TAG_lexical_block || (on_device_ && tag == DW_TAG_inlined_subroutine) ||

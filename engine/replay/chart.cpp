@@ -16,7 +16,6 @@ Chart::Chart(const device::Routine& routine, debuginfo::DeviceProgram& debug, tr
         is_prologue &= instructions[index].location.column == 0;
         points[index].may_begin_step = !is_prologue && instructions[index].location.line != 0;
     }
-    survey_stretches(routine);
     std::vector<debuginfo::DeviceScope> scopes = debug.scopes(routine.source->name);
     if (scopes.empty()) scopes.push_back({.function = debuginfo::plain_symbol_name(routine.source->name)});
     scopes.front().code = {{}};
@@ -35,6 +34,7 @@ Chart::Chart(const device::Routine& routine, debuginfo::DeviceProgram& debug, tr
                 place(routine, where, record.locals.size() - 1, record.locals.back());
         }
     }
+    survey_stretches(routine);
 }
 
 void Chart::survey_stretches(const device::Routine& routine) {
@@ -60,7 +60,21 @@ void Chart::survey_stretches(const device::Routine& routine) {
         for (const device::Op& op : stretch) {
             if (only_moves && start > 0 && op.at == ops[start - 1].at) points[op.instruction].may_begin_step = false;
         }
+        drop_late_moves(stretch);
         start = end;
+    }
+}
+
+// Now and then nvcc tells of a variable's old register after its new one. An assignment always fills a fresh register.
+void Chart::drop_late_moves(std::span<const device::Op> stretch) {
+    std::unordered_map<std::uint32_t, std::uint32_t> written_at;  // by slot; 0 before this stretch
+    std::unordered_map<std::uint32_t, std::uint32_t> newest;      // by local
+    for (const device::Op& op : stretch) {
+        std::erase_if(points[op.instruction].moves, [&](const Move& move) {
+            const std::uint32_t age = move.from ? written_at[move.from->offset] : op.instruction;
+            return age < (newest[move.local] = std::max(newest[move.local], age));
+        });
+        for (const device::Slot output : std::span(op.outputs).first(op.output_count)) written_at[output.offset] = op.instruction + 1;
     }
 }
 

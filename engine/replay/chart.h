@@ -37,6 +37,7 @@ struct Chart {
 
 private:
     void survey_stretches(const device::Routine& routine);
+    void drop_late_moves(std::span<const device::Op> stretch);
     void place(const device::Routine& routine, const debuginfo::Whereabouts& where, std::uint32_t id,
                trace::Local& local);
 };

@@ -238,7 +238,20 @@ private:
         if (region->storage == Storage::shared)
             return recorder_.announce(passing_object(region, birth_of_shared(*region), nullptr));
         if (region->storage == Storage::device_heap && gpu_.tracked(region) == nullptr) track_heap_block(*region, {});
+        if (region->storage == Storage::device_variable && gpu_.tracked(region) == nullptr) track_static(*region);
         return recorder_.announce(raw(region->base));
+    }
+
+    // The host never registers a function's static variable.
+    void track_static(const Region& region) const {
+        const trace::Declaration variable = kernel_.module->debug->variable(kernel_.module->program->name_of(region));
+        if (!variable.declared) return;
+        gpu_.track(const_cast<Region&>(region), {.storage = Storage::device_variable,
+                                                 .address = raw(region.base),
+                                                 .size = region.size,
+                                                 .name = variable.name,
+                                                 .type = variable.type,
+                                                 .at = variable.declared});
     }
 
     // Null unless the trace follows it, and has its values.

@@ -176,3 +176,11 @@ CASE(too_large_to_check) {
     sweep<<<2, 1024>>>(bytes, 20 << 20);  // too_large_to_check
     cudaFree(bytes);
 }
+
+__global__ void keep_in_a_static(int* out) {
+    static int latest[2];
+    latest[0] = threadIdx.x;  // function_static
+    __syncthreads();
+    out[threadIdx.x] = latest[0];
+}
+CASE(function_static) { int* out = zeros(2); keep_in_a_static<<<1, 2>>>(out); finish(); }
