@@ -34,10 +34,11 @@ ObjectBytes::ObjectBytes(const Model& model, const Object& object, Time time, st
     const auto last = std::ranges::lower_bound(object.contents, next != object.writes.end() ? next->time : never, {},
                                                &Timed<trace::Contents>::time);
     const auto covering = std::find_if(std::reverse_iterator(last), object.contents.rend(), [&](const auto& each) {
-        return each->offset <= low_ && each->offset + each->bytes.values.size() >= high_;
+        return each->offset <= std::max(low_, trace::captured_bytes) &&
+               each->offset + each->bytes.values.size() >= high_;
     });
     auto kept = covering != object.contents.rend() ? std::prev(covering.base()) : object.contents.begin();
-    const Time start = covering != object.contents.rend() ? kept->time : 0;
+    const Time start = covering != object.contents.rend() && (*kept)->offset <= low_ ? kept->time : 0;
     for (auto write = std::ranges::lower_bound(object.writes, start, {}, &Write::time); write < later; ++write) {
         for (; kept != last && kept->time < write->time; ++kept) take(**kept);
         take(**write);
@@ -76,11 +77,15 @@ void ObjectBytes::take(const trace::Contents& contents) {
     forgotten_.clear();
     const std::vector<std::uint8_t>& bits = contents.unwritten.values;
     const std::uint64_t end = std::min(contents.offset + contents.bytes.values.size(), high_);
-    for (std::uint64_t byte = std::max(contents.offset, low_); byte < end; ++byte) {
+    const std::uint64_t from = std::max(contents.offset, low_);
+    if (from >= end) return;
+    std::copy_n(&contents.bytes.values[from - contents.offset], end - from, &values_[from - low_]);
+    std::fill_n(&states_[from - low_], end - from, Value::State::known);
+    for (std::uint64_t byte = from; byte < end && !bits.empty(); ++byte) {
         const std::uint64_t index = byte - contents.offset;
-        const bool is_unwritten = !bits.empty() && (bits[index / 8] >> index % 8 & 1) != 0;
-        values_[byte - low_] = is_unwritten ? 0 : contents.bytes.values[index];
-        states_[byte - low_] = is_unwritten ? Value::State::unwritten : Value::State::known;
+        if ((bits[index / 8] >> index % 8 & 1) == 0) continue;
+        values_[byte - low_] = 0;
+        states_[byte - low_] = Value::State::unwritten;
     }
 }
 

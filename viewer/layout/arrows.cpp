@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/contents.h"
 #include "viewer/layout/stages.h"
 
 namespace structlab::viewer {
@@ -95,6 +96,19 @@ private:
     std::map<float, Stretch> taken_;
 };
 
+template <class Visit>
+void for_each_pointer_at(const analysis::Model& model, const Picture& picture, analysis::Time time, Visit visit) {
+    for (const Card& card : picture.cards) {
+        const analysis::Object* object = card.objects.front();
+        const analysis::Time then = std::min(time, object->death.time);
+        for (const PlacedRow& placed : card.rows) {
+            if (!placed.row.pointer) continue;
+            const analysis::Place pointer{object, *placed.row.pointer};
+            visit(pointer, model.place_at(analysis::read_kept(model, pointer, sizeof(std::uint64_t), then).bits, then));
+        }
+    }
+}
+
 }  // namespace
 
 void plan_arrows(const analysis::Model& model, const Choice& choice, Picture& picture) {
@@ -102,18 +116,22 @@ void plan_arrows(const analysis::Model& model, const Choice& choice, Picture& pi
     if (choice.step) picture.lane_counts = {4, 4};
     std::set<std::tuple<float, std::size_t, float, float>> loops;  // short ones first, to take the inner lanes
     std::set<std::pair<int, int>> linked;
-    for (const analysis::Holding& holding : model.holdings) {
-        if (choice.step && !holding.spans(std::min(model.steps[*choice.step].end, holding.place.object->death.time)))
-            continue;
-        const Card* from = picture.card_of(holding.place.object);
-        const Card* to = picture.card_of(holding.target);
-        const PlacedRow* row = from != nullptr && to != nullptr ? from->row_at(holding.place.offset) : nullptr;
-        if (row == nullptr || row->row.pointer != holding.place.offset) continue;
-        linked.emplace(picture.card_by_object[holding.place.object->index],
-                       picture.card_by_object[holding.target->index]);
+    const auto add = [&](analysis::Place pointer, analysis::Place target) {
+        const Card* from = picture.card_of(pointer.object);
+        const Card* to = picture.card_of(target.object);
+        const PlacedRow* row = from != nullptr && to != nullptr ? from->row_at(pointer.offset) : nullptr;
+        if (row == nullptr || row->row.pointer != pointer.offset) return;
+        linked.emplace(picture.card_by_object[pointer.object->index], picture.card_by_object[target.object->index]);
         const float from_y = start_of(*from, *row);
-        const float to_y = to->entry_of(holding.value - holding.target->birth->address);
+        const float to_y = to->entry_of(target.offset);
         if (from->column == to->column) loops.emplace(std::abs(to_y - from_y), from->column, from_y, to_y);
+    };
+    if (choice.step) {
+        for_each_pointer_at(model, picture, model.steps[*choice.step].end, add);
+    } else {
+        for (const analysis::Holding& holding : model.holdings) {
+            if (holding.target != nullptr) add(holding.place, holding.target->at(holding.value));
+        }
     }
     for (const auto& [from, to] : linked) picture.cards[from].targets.push_back(static_cast<std::size_t>(to));
     std::array<std::array<Lane, most_lanes>, 2> lanes;

@@ -35,15 +35,15 @@ public:
         for (const Fold& fold : choice.folds) {
             for (const Object* object : fold.objects) {
                 if (object->storage() == Storage::stack) note_frame(*object);
-                for_each_holder(*object, [&](analysis::Place holder) { holders_of_folded_.insert(holder.object); });
             }
         }
-        if (holders_of_folded_.empty()) return;
+        if (choice.folds.empty() || !choice.step) return;
         for (const Object* object : choice.objects) {
-            for_each_holder(*object, [&](analysis::Place holder) {
-                std::set<std::uint64_t>& offsets = pointers_to_shown_[holder.object];
-                if (offsets.size() < most_visited_cells) offsets.insert(holder.offset);
-            });
+            for (const analysis::Holding* holding : object->holders) {
+                if (!holding->spans(model.steps[*choice.step].end)) continue;
+                std::set<std::uint64_t>& offsets = pointers_to_shown_[holding->place.object];
+                if (offsets.size() < most_visited_cells) offsets.insert(holding->place.offset);
+            }
         }
     }
 
@@ -65,13 +65,6 @@ public:
 private:
     [[nodiscard]] static bool has_levels(const Object& object) {
         return object.storage() == Storage::stack || object.storage() == Storage::argument;
-    }
-
-    template <class Visit>
-    void for_each_holder(const Object& object, Visit visit) const {
-        for (const analysis::Holding* holding : object.holders) {
-            if (holding->spans(model_.steps[choice_.step.value_or(0)].end)) visit(holding->place);
-        }
     }
 
     void note_frame(const Object& object) {
@@ -168,10 +161,9 @@ private:
 
     void fill(Card& card) const {
         const Object& first = *card.objects.front();
-        // Where what they point to is folded, a long list of pointers is of no use.
+        // In a folded picture, a long list of pointers keeps just those that lead to cards.
         const auto to_shown = pointers_to_shown_.find(&first);
-        const bool has_pointers =
-            analysis::holds_pointers(model_, first.element) && !holders_of_folded_.contains(&first);
+        const bool has_pointers = analysis::holds_pointers(model_, first.element) && choice_.folds.empty();
         analysis::RowOptions options{
             .must_show = visited(card, has_pointers ? most_elements_with_pointers : most_visited_cells),
             .most_cells = 5,
@@ -241,7 +233,6 @@ private:
     Picture picture_;
     std::map<const Object*, std::map<std::uint64_t, trace::StepIndex>> must_show_;  // offsets, and from which step
     std::map<const Object*, std::set<std::uint64_t>> labelled_;
-    std::set<const Object*> holders_of_folded_;
     std::map<const Object*, std::set<std::uint64_t>> pointers_to_shown_;
     std::map<std::tuple<trace::Line, std::string, std::uint64_t, trace::TypeId, Storage, std::size_t>,
              std::vector<std::size_t>>

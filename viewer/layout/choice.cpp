@@ -56,6 +56,8 @@ std::string words_for_run(const Object& before, std::size_t count) {
 
 Fold fold_of_rest(std::vector<const Object*> objects) {
     std::vector<std::string> names;
+    // The newest variables are named first.
+    std::ranges::stable_partition(objects, [](const Object* object) { return !object->is_variable(); });
     for (const Object* object : objects | std::views::reverse | std::views::take(most_names_on_a_fold))
         names.push_back(analysis::title_of(*object));
     return {.text = fmt::format("{} more: {}{}", objects.size(), fmt::join(names, ", "),

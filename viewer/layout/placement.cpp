@@ -166,6 +166,7 @@ private:
 
     void level_copies(float room) {
         const float natural = stack(false, 0);
+        if (picture_.is_packed && natural > room) return;
         const bool has_band = std::ranges::any_of(picture_.groups, &Group::is_in_band);
         float limit = std::max(natural + 12, always_fits);
         if (picture_.is_packed) limit = std::max(natural, has_band ? 0 : std::min(room, always_fits));

@@ -18,7 +18,7 @@ using trace::StepKind;
 constexpr std::size_t most_uncollapsed = 40;
 constexpr StepIndex shortest_loop = 4;
 constexpr double loop_in_statements = 4;
-constexpr double widest_loop_in_calls = 10;
+constexpr double widest_loop_in_calls = 5;
 constexpr float label_size = 13;
 constexpr float closest_dots = 11;
 constexpr float closest_ticks = 4;
@@ -135,10 +135,16 @@ public:
             mark_mistake(finding);
             label(finding.step, false);
         }
-        for (const StepIndex step : kernels) label(step, false);
-        for (const StepIndex step : calls) label(step, false);
-        for (const Timeline::Loop* loop : loops)
-            put((x_of(loop->first) + x_of(loop->last)) / 2, "loop", Ink::faint, Face::sans);
+        for (const std::vector<StepIndex>* steps : {&kernels, &calls}) {
+            for (const StepIndex step : *steps) {
+                if (timeline_.loop_at(step) == nullptr) label(step, false);
+            }
+        }
+        for (const Timeline::Loop* loop : loops) {
+            const float middle = (x_of(loop->first) + x_of(loop->last)) / 2;
+            if (loop->calls > 0) put(middle, fmt::format("{} more in a loop", loop->calls), Ink::muted, Face::sans);
+            put(middle, "loop", Ink::faint, Face::sans);
+        }
         for (const StepIndex step : statements) {
             if (room_at(step) >= closest_dots) label(step, false);
         }
