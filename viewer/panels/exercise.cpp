@@ -64,7 +64,9 @@ void draw_verdict(State& state, Column& column) {
     const char* heading = job.is_busy() ? "CHECKING…" : "THE LAST CHECK";
     column.heading(state.is_untouched ? "WHAT IS CHECKED" : heading);
     const analysis::Finding* finding = finding_to_tell(state);
-    if (finding == nullptr) column.paragraph(job.result.error, Ink::alarm);
+    const bool is_told = finding != nullptr && job.result.error.find(finding->message) != std::string::npos;
+    const bool is_starters = state.is_untouched && job.result.verdict && !job.result.verdict->needs_a_person();
+    if (!is_told && !is_starters) column.paragraph(job.result.error, Ink::alarm);
     if (!job.result.verdict) return;
     if (finding != nullptr) {
         const std::string where =
