@@ -29,6 +29,8 @@ struct Arguments {
     bool json = false;
     bool no_patch = false;
     bool fix = false;
+    bool steps = false;         // of `learn`
+    std::size_t other_fix = 0;  // from 1
 };
 
 int run(const Arguments& arguments);
@@ -64,7 +66,12 @@ bool has_display();
 std::size_t width_of(std::FILE* stream, std::size_t widest = 88);
 // With colour if the stream is a terminal and NO_COLOR is not set.
 analysis::ReportStyle style_for(std::FILE* stream);
+// Lines that are too wide for the terminal go on in the next, from a space, and a picture's keep its left edge.
+std::string fitted(const std::string& text);
+// How many lines the terminal shows at once; SIZE_MAX if standard output is none, and LINES does not say.
+std::size_t terminal_rows();
 // Wrapped to the width of a comfortable terminal.
+std::string paragraphs(const std::string& text, const std::string& indent = {});
 void print_paragraphs(const std::string& text, const std::string& indent = {});
 // In that colour, if standard output has colours. Control characters are shown as `?`.
 std::string painted(const std::string& text, const char* colour);
@@ -76,10 +83,14 @@ std::optional<std::string> read_line();
 course::Workspace filled_workspace(const Arguments& arguments);
 // The one named, which becomes the current one; or else the current one.
 const course::Exercise& chosen_exercise(const Arguments& arguments, const course::Workspace& workspace);
+// All that is said of a verdict. If that takes more than `most_rows`, it is cut down to the criteria.
+std::string verdict_text(const Arguments& arguments, const course::Exercise& exercise, const course::Verdict& verdict,
+                         std::size_t most_rows);
 // Judges and reports. Only the workspace's own file counts towards progress, or leaves anything in the workspace.
 course::Outcome check_once(const Arguments& arguments, const course::Exercise& exercise,
-                           const course::Workspace& workspace);
-void teach(const course::Lesson& lesson, const course::Workspace& workspace);
+                           const course::Workspace& workspace, std::size_t most_rows = SIZE_MAX);
+// With `steps`, each run is stepped through, and not only offered so.
+void teach(const course::Lesson& lesson, const course::Workspace& workspace, bool steps = false);
 void print_task(const course::Exercise& exercise, const course::Workspace& workspace);
 
 }  // namespace structlab::cli

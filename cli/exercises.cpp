@@ -2,13 +2,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <ranges>
 
 #include "base/error.h"
 #include "cli/commands.h"
 #include "course/answer.h"
-#include "course/assigned.h"
+#include "course/hints.h"
 #include "course/insides.h"
 #include "grading/hand_in.h"
 
@@ -23,66 +22,6 @@ void print_solution(const course::Exercise& exercise) {
         if (path != exercise.files.front()) fmt::print("// {}\n{}\n", path.string(), text);
     }
     if (!exercise.why_it_works.empty()) print_paragraphs("Why it works: " + exercise.why_it_works, "// ");
-}
-
-void print_criteria(const course::Exercise& exercise, const course::Verdict& verdict) {
-    const std::optional<course::Scale> assigned = course::assigned_scale(exercise.id);
-    const course::Scale scale = assigned.value_or(course::Scale{course::Scale().whole_weight(verdict.criteria)});
-    const std::string indent(13, ' ');
-    const bool was_judged = verdict.outcome == Outcome::wrong || verdict.outcome == Outcome::undecided;
-    for (const course::Criterion& criterion : verdict.criteria) {
-        const double worth = std::round(scale.worth_of(criterion, verdict.criteria) * 100) / 100;
-        fmt::print("  {}  {}/{}  {}{}\n", criterion.passed ? "pass" : "FAIL", criterion.earns() ? worth : 0, worth,
-                   criterion.name, scale.requires_it(criterion) ? " (required)" : "");
-        if (criterion.passed || !was_judged) continue;
-        print_paragraphs(
-            criterion.is_waived ? "This comes of the same slip, so it costs nothing more." : criterion.detail, indent);
-        // A finding's line and advice come below, in full.
-        const auto& findings = verdict.run->findings;
-        if (criterion.is_waived || criterion.line == 0 ||
-            std::ranges::count(findings, criterion.next_step, &analysis::Finding::fix) > 0)
-            continue;
-        const std::size_t start = std::min(criterion.source.find_first_not_of(" \t"), criterion.source.size());
-        fmt::print(
-            "{}{}\n", indent,
-            base::printable(fmt::format("{}:{}: {}", criterion.file, criterion.line, criterion.source.substr(start))));
-        print_paragraphs("Next: " + criterion.next_step, indent);
-    }
-    const course::Earned earned = scale.earned_by(verdict.criteria, verdict.bounds);
-    if (!verdict.has_run() || (!assigned && earned.adjustment.empty())) return;
-    fmt::print("\n");
-    print_paragraphs(fmt::format("{}: {} of {} points. {}", assigned ? "In the assignment" : "In all", earned.points,
-                                 scale.points, earned.adjustment));
-}
-
-void print_trial(const course::ShownTrial& trial, bool in_full, const std::filesystem::path& answer) {
-    if (trial.is_grading_only) return fmt::print("\nTrial {} is one that only grading runs.\n", trial.number);
-    if (in_full && !trial.input.empty()) {
-        fmt::print("\nThe input of trial {}:\n", trial.number);
-        print_paragraphs(trial.input, "  ");
-    }
-    if (!trial.output.empty())
-        fmt::print("\nWhat your program printed in trial {}:\n{}{}", trial.number, trial.output,
-                   trial.output.ends_with('\n') ? "" : "\n");
-    if (in_full && trial.number != 0)
-        fmt::print("\nTo repeat it: {}{}\n", trial.command, answer.empty() ? "" : " " + shell_word(answer));
-}
-
-void print_verdict(const Arguments& arguments, const course::Exercise& exercise, const course::Verdict& verdict) {
-    fmt::print("{} ({})\n\n", exercise.title, exercise.id);
-    print_criteria(exercise, verdict);
-    if (!verdict.notes.empty()) fmt::print("\n");
-    for (const std::string& note : verdict.notes) print_paragraphs("Note: " + note);
-    const bool in_full = verdict.outcome != Outcome::pass || arguments.attempt.shown_trial != 0;
-    print_trial(verdict.trial, in_full, arguments.answer);
-    if (verdict.outcome == Outcome::grader_fault) fmt::print("The answer could not be judged: {}\n", verdict.problem);
-    if (verdict.outcome == Outcome::undecided) {
-        fmt::print("\n");
-        print_paragraphs(verdict.problem + " In grading, a person decides.");
-    }
-    if (verdict.outcome == Outcome::pass) fmt::print("\nPassed.\n");
-    if (verdict.run && verdict.outcome != Outcome::pass && !verdict.run->findings.empty())
-        fmt::print("\n{}", report_text(*verdict.run, style_for(stdout)));
 }
 
 void print_what_is_next(const course::Workspace& workspace) {
@@ -110,7 +49,8 @@ const course::Exercise& chosen_exercise(const Arguments& arguments, const course
     return *chosen;
 }
 
-Outcome check_once(const Arguments& arguments, const course::Exercise& exercise, const course::Workspace& workspace) {
+Outcome check_once(const Arguments& arguments, const course::Exercise& exercise, const course::Workspace& workspace,
+                   std::size_t most_rows) {
     const bool is_own = arguments.answer.empty();
     course::Attempt attempt = arguments.attempt;
     attempt.file = is_own ? workspace.file_of(exercise) : arguments.answer;
@@ -119,7 +59,7 @@ Outcome check_once(const Arguments& arguments, const course::Exercise& exercise,
     attempt.keeping = trace::Keeping::all;
     const course::Verdict verdict = course::check(exercise, attempt);
     if (arguments.json) fmt::print("{}", report_json(exercise, verdict));
-    if (!arguments.json) print_verdict(arguments, exercise, verdict);
+    if (!arguments.json) fmt::print("{}", verdict_text(arguments, exercise, verdict, most_rows));
     if (is_own && verdict.outcome == Outcome::pass) {
         workspace.update([&](course::Progress& progress) { progress.pass(exercise.id); });
         if (!arguments.json && exercise.has_solution()) {
@@ -173,8 +113,13 @@ int hint(const Arguments& arguments) {
     });
     fmt::print("{} ({})\n", exercise.title, exercise.id);
     if (exercise.hints.empty()) fmt::print("This exercise has no hints.\n");
+    std::optional<course::Verdict> verdict;
+    const std::filesystem::path file = workspace.file_of(exercise);
+    if (shown > 0 && !is_unchanged(exercise, files_of_answer(exercise, file)))
+        verdict = course::check(exercise, {.file = file});
+    const std::vector<std::string> hints = hints_for(exercise, verdict ? &*verdict : nullptr);
     for (std::size_t index = 0; index < shown; ++index)
-        print_paragraphs(fmt::format("Hint {} of {}: {}", index + 1, exercise.hints.size(), exercise.hints[index]));
+        print_paragraphs(fmt::format("Hint {} of {}: {}", index + 1, hints.size(), hints[index]));
     return 0;
 }
 

@@ -160,7 +160,12 @@ int parse_and_run(int count, char** words) {
     building.positionals_at_end();
     add_view_options(add("view", "Step through a lesson, a program or a trace in the window", view), arguments);
     add("list", "List the lessons, with your progress", list);
-    add("learn", "Take a lesson in the terminal", learn).add_option("lesson", arguments.name);
+    CLI::App& learning = add("learn", "Take a lesson in the terminal", learn);
+    learning.add_option("lesson", arguments.name);
+    learning.add_flag("--steps", arguments.steps, "Step through each run, without being asked first");
+    learning.add_option("--other", arguments.other_fix, "Only run this one of the lesson's other fixes")
+        ->check(CLI::Range(1, 1000).description(""))
+        ->type_name("N");
     CLI::App& checking = add("check", "Judge your answer to an exercise", check);
     checking.add_option("exercise", arguments.name);
     checking.add_option("file", arguments.answer, "Judge this file or folder, and not the one in your workspace");

@@ -4,7 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
+#include <cstring>
+#include <sstream>
 
 #include "base/environment.h"
 #include "base/files.h"
@@ -13,6 +16,31 @@
 #include "toolchain/installation.h"
 
 namespace structlab::cli {
+namespace {
+
+// Where the stream is no terminal, LINES and COLUMNS may say. 0 where nothing does.
+winsize size_of(std::FILE* stream) {
+    winsize size{};
+    if (ioctl(fileno(stream), TIOCGWINSZ, &size) == 0) return size;
+    for (const auto& [name, count] : {std::pair("LINES", &size.ws_row), std::pair("COLUMNS", &size.ws_col)}) {
+        if (const char* text = std::getenv(name)) std::from_chars(text, text + std::strlen(text), *count);
+    }
+    return size;
+}
+
+// Changes of colour, and all but the first byte of a character, take no room.
+std::size_t bytes_that_fit(std::string_view line, std::size_t width) {
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        if (line[at] == '\033') {
+            at = std::min(line.find('m', at), line.size());
+        } else if ((line[at] & 0xC0) != 0x80 && width-- == 0) {
+            return at;
+        }
+    }
+    return line.size();
+}
+
+}  // namespace
 
 const course::Course& the_course() {
     static const course::Course course = course::load_course(toolchain::course_folder());
@@ -20,10 +48,32 @@ const course::Course& the_course() {
 }
 
 std::size_t width_of(std::FILE* stream, std::size_t widest) {
-    winsize size{};
-    return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col >= 40
-               ? std::min<std::size_t>(size.ws_col - 1, widest)
-               : widest;
+    const std::size_t columns = size_of(stream).ws_col;
+    return columns >= 40 ? std::min(columns - 1, widest) : widest;
+}
+
+std::size_t terminal_rows() {
+    const std::size_t rows = size_of(stdout).ws_row;
+    return rows >= 20 ? rows : SIZE_MAX;
+}
+
+std::string fitted(const std::string& text) {
+    constexpr std::string_view edge = "│";
+    const std::size_t width = width_of(stdout, SIZE_MAX);
+    std::istringstream lines(text);
+    std::string all;
+    for (std::string line; std::getline(lines, line); all += line + '\n') {
+        const std::size_t start = std::min({line.find_first_not_of(' '), line.size(), width / 3});
+        const std::string lead = line.substr(start).starts_with(edge) ? line.substr(0, start + edge.size()) + "      "
+                                                                      : std::string(start + 4, ' ');
+        for (std::size_t end = 0; (end = bytes_that_fit(line, width)) < line.size();) {
+            const std::size_t space = line.rfind(' ', end);
+            if (space == std::string::npos || space <= lead.size()) break;
+            all += line.substr(0, line.find_last_not_of(' ', space) + 1) + '\n';
+            line.replace(0, line.find_first_not_of(' ', space), lead);
+        }
+    }
+    return all;
 }
 
 bool has_display() { return base::display() != base::Display::none; }
@@ -44,8 +94,12 @@ analysis::ReportStyle style_for(std::FILE* stream) {
             .has_lesson = [](const std::string& id) { return the_course().find_lesson(id) != nullptr; }};
 }
 
+std::string paragraphs(const std::string& text, const std::string& indent) {
+    return analysis::wrapped(text, width_of(stdout), indent, indent);
+}
+
 void print_paragraphs(const std::string& text, const std::string& indent) {
-    fmt::print("{}", analysis::wrapped(text, width_of(stdout), indent, indent));
+    fmt::print("{}", paragraphs(text, indent));
 }
 
 std::string painted(const std::string& text, const char* colour) {

@@ -13,7 +13,10 @@ namespace structlab::cli {
 namespace {
 
 constexpr std::chrono::milliseconds interval{250};
-constexpr const char* menu = "h hint, l lesson, t task, s solution, n skip, r reset, q quit";
+constexpr const char* menu = "h hint, d details, l lesson, t task, s solution, n skip, r reset, q quit";
+
+// What follows a verdict: how to see the run, and the prompt. Their paths may take two lines each.
+constexpr std::size_t rows_after_a_verdict = 11;
 
 enum class Next : std::uint8_t { wait, check, exercise, quit };
 
@@ -50,7 +53,7 @@ private:
         Next next = Next::wait;
         while (next == Next::wait || next == Next::check) {
             try {
-                next = next == Next::check ? judge(exercise) : wait(exercise);
+                next = next == Next::check ? judge(exercise, terminal_rows() - rows_after_a_verdict) : wait(exercise);
             } catch (const base::Error& error) {
                 fmt::print("{}\n", error.what());
                 next = Next::wait;
@@ -59,9 +62,9 @@ private:
         return next;
     }
 
-    Next judge(const course::Exercise& exercise) {
+    Next judge(const course::Exercise& exercise, std::size_t most_rows) {
         fmt::print("\n");
-        if (check_once(arguments_, exercise, workspace_) != course::Outcome::pass) return Next::wait;
+        if (check_once(arguments_, exercise, workspace_, most_rows) != course::Outcome::pass) return Next::wait;
         if (!has_person()) return Next::exercise;
         fmt::print("\nPress Enter to go on. ");
         return read_line().value_or("") == "q" ? Next::quit : Next::exercise;
@@ -96,6 +99,7 @@ private:
         const course::Lesson* lesson = the_course().find_lesson(exercise.id);
         if (command.empty()) return Next::check;
         if (command == "q") return Next::quit;
+        if (command == "d") return judge(exercise, SIZE_MAX);
         if (command == "n") {
             workspace_.update([&](course::Progress& progress) { progress.skip(the_course(), exercise); });
             return Next::exercise;

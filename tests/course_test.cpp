@@ -5,6 +5,7 @@
 #include <set>
 
 #include "course/difference.h"
+#include "course/inside_captions.h"
 #include "course/soundness.h"
 #include "course/workspace.h"
 #include "grading/handout.h"
@@ -15,14 +16,20 @@ namespace structlab::tests {
 
 TEST_CASE("Each lesson's finding leads back to it, and its pictures have no flaw", "[course]") {
     const course::Course whole = course::load_course(root());
-    CHECK((whole.lessons.size() >= 30 && whole.exercises.size() >= 37));
+    CHECK((whole.lessons.size() >= 40 && whole.exercises.size() >= 49));
     for (const course::Lesson& lesson : whole.lessons) {
         CHECK(whole.find_exercise(lesson.id) != nullptr);
+        for (const course::OtherFix& other : lesson.other_fixes) CHECK(fs::is_regular_file(other.program));
         for (const bool fixed : {false, true}) {
             const auto run = analyse(lesson.request(fixed));
             INFO(lesson.program(fixed));
-            if (!fixed) CHECK(run->findings.at(0).lesson == lesson.id);
+            if (!fixed && !lesson.finding.empty()) CHECK(run->findings.at(0).lesson == lesson.id);
             check_pictures(*run);
+            const auto is_inside = [&](const course::Caption& each) {
+                return each.in_fixed == fixed && !each.after.empty();
+            };
+            CHECK(std::ssize(captions_inside(lesson, *run, fixed)) ==
+                  std::ranges::count_if(lesson.captions, is_inside));
         }
     }
     const std::vector<course::Stop> stops = whole.stops();
@@ -41,8 +48,14 @@ TEST_CASE("The soundness check names what an author got wrong", "[course]") {
     lesson.finding = "leak";
     lesson.captions.at(0).nth = 9;
     lesson.choices.at(0).is_right = true;
+    lesson.other_fixes = {{.program = lesson.program(false)},
+                          {.program = lesson.program(true), .finding = "leak"},
+                          {.program = lesson.program(true)},
+                          {.text = "Only words."}};
     const std::vector<std::string> of_lesson = course::flaws_of(lesson);
-    REQUIRE(of_lesson.size() == 3);
+    REQUIRE(of_lesson.size() == 5);
+    CHECK_THAT(of_lesson[3], ContainsSubstring("broken.cu gets host-pointer-in-kernel"));
+    CHECK(of_lesson[4] == "fixed.cu should get leak first, and gets no finding");
     CHECK_THAT(of_lesson[1], ContainsSubstring("should get only leak, and gets host-pointer-in-kernel"));
     CHECK_THAT(of_lesson[2], ContainsSubstring("'new[]' number 9 is on no step"));
 

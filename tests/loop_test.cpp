@@ -15,10 +15,28 @@ struct Learner {
     base::Finished operator()(std::vector<std::string> arguments) const {
         return structlab(std::move(arguments), {{"STRUCTLAB_WORKSPACE", workspace}});
     }
+    // In a terminal of 80 by 40.
+    [[nodiscard]] base::Finished typing(const std::string& keys, const std::string& command) const {
+        return base::run_command(
+            {.arguments = {"bash", "-c", R"(printf %s "$1" | LINES=40 COLUMNS=80 "$2" $3 --workspace "$4")", "bash",
+                           keys, toolchain::program_folder() / "structlab", command, workspace}});
+    }
     [[nodiscard]] nlohmann::json progress() const {
         return nlohmann::json::parse(read_file(workspace / "progress.json"));
     }
 };
+
+std::size_t rows_at_80_columns(const std::string& text) {
+    std::size_t rows = 0;
+    std::size_t column = 0;
+    for (const char byte : text) {
+        column += (byte & 0xC0) != 0x80 ? 1 : 0;
+        if (byte != '\n' && column <= 80) continue;
+        ++rows;
+        column = byte == '\n' ? 0 : 1;
+    }
+    return rows;
+}
 
 }  // namespace
 
@@ -114,6 +132,33 @@ TEST_CASE("watch checks a save by renaming, moves on after a pass, and takes com
     CHECK(learner.progress()["passed"] == nlohmann::json::array({"sizeof-pointer"}));
     CHECK(learner.progress()["skipped"] == nlohmann::json::array({"one-for-many"}));
     CHECK(learner.progress()["lesson"] == "static-member");
+}
+
+TEST_CASE("watch keeps the verdict within a terminal of 40 rows, and gives the rest when asked", "[loop]") {
+    const Learner learner;
+    const base::Finished run = learner.typing("\nd\nq\n", "watch shallow-copy");
+    const std::vector<std::string> reports = split(run.output, "Clean a recording (shallow-copy)");
+    REQUIRE(reports.size() == 3);
+    CHECK(rows_at_80_columns(reports[1]) <= 40);
+    CHECK_THAT(reports[1], ContainsSubstring("FAIL") && ContainsSubstring("Next: ") && ContainsSubstring("Type d") &&
+                               !ContainsSubstring("DEVICE"));
+    CHECK_THAT(reports[2], ContainsSubstring("DEVICE") && ContainsSubstring("The input of trial"));
+}
+
+TEST_CASE("learn steps both ways through a run, within the terminal's width, and runs another fix", "[loop]") {
+    const Learner learner;
+    const std::string output = learner.typing("2\n\nb\n7\nq\nq\n", "learn shallow-copy --steps").output;
+    std::string steps;
+    for (const std::string& line : split(output, "\n")) {
+        if (line.starts_with("Step ")) steps += line.substr(5, 2);
+        if (line.find("│") != std::string::npos) CHECK(rows_at_80_columns(line + "\n") == 1);
+    }
+    CHECK(steps == "1 2 1 7 1 ");
+    CHECK_THAT(output, ContainsSubstring("learn shallow-copy --other NUMBER"));
+    CHECK_THAT(learner({"learn", "shallow-copy", "--other", "1"}).output,
+               ContainsSubstring("to by-value.cu") && ContainsSubstring("It prints: cudaSuccess, first height 3"));
+    CHECK_THAT(learner({"learn", "shallow-copy", "--other", "9"}).errors,
+               ContainsSubstring("no other fix 9: it has 3"));
 }
 
 TEST_CASE("Progress survives writers that are killed", "[loop]") {

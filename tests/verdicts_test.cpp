@@ -1,6 +1,8 @@
 // That verdicts are fair: who did the work, what a slip costs, and what the student is told.
 #include "tests/support/verdicts.h"
 
+#include "course/hints.h"
+
 namespace structlab::tests {
 namespace {
 
@@ -94,6 +96,30 @@ TEST_CASE("A starter earns nothing, and an edit that changes nothing a tenth", "
     const ScratchFolder scratch;
     write_file(scratch.path() / "answer.cu", with_replaced(starter, "cudaFree(", "cudaDeviceSynchronize(); cudaFree("));
     CHECK(check(exercise, {.file = scratch.path() / "answer.cu"}).share() == 0.1);
+}
+
+TEST_CASE("The starter of an earlier release is still a starter", "[verdicts]") {
+    const course::Exercise exercise = built_in_exercise("virtual-functions");
+    CHECK(is_unchanged(exercise, files_of_answer(exercise, exercise.earlier_starters.at(0))));
+    CHECK(!is_unchanged(exercise, files_of_answer(exercise, exercise.solution)));
+}
+
+TEST_CASE("The first hint is about the mistake that the attempt has", "[verdicts]") {
+    const course::Exercise exercise = built_in_exercise("shallow-copy");
+    const course::Verdict unfetched = recording_verdict("no-copy-back");
+    const std::vector<std::string> hints = hints_for(exercise, &unfetched);
+    CHECK_THAT(hints.at(0), ContainsSubstring("where are its results") && !ContainsSubstring("arrows"));
+    CHECK(hints.back() == exercise.hints.back());
+    const course::Verdict starter = check(exercise, {.file = exercise.starter});
+    CHECK((hints_for(exercise, &starter) == exercise.hints && hints_for(exercise, nullptr) == exercise.hints));
+}
+
+TEST_CASE("An answer that never ran is pointed to the function that was to be called", "[verdicts]") {
+    const course::Exercise exercise = built_in_exercise("shallow-copy");
+    const course::Verdict verdict =
+        check(exercise, {.file = exercise.solution.parent_path() / "others/exits-early.cu"});
+    for (const course::Criterion& criterion : verdict.criteria)
+        CHECK_THAT(criterion.source, ContainsSubstring("clean("));
 }
 
 TEST_CASE("A header of the student's own is used and a leftover main set aside, in grading too", "[verdicts]") {

@@ -49,11 +49,11 @@ head -c 3000 "$root/tests/formats/version-1.trace" >"$scratch/cut.trace"
 "$structlab" &
 viewer=$!
 started+=("$viewer")
-eventually has_title "A kernel cannot reach your array - Predict"
+eventually has_title "An array from main - Predict"
 click 44 22
 eventually has_title "Course"
 xdotool key Right Return
-eventually has_title "The shallow copy - Predict"
+eventually has_title "A struct with a pointer - Predict"
 xdotool key 2
 eventually grep -q '"shallow-copy": 1' "$STRUCTLAB_WORKSPACE/progress.json"
 xdotool key Return
@@ -86,7 +86,7 @@ mv "$scratch/draft" "$STRUCTLAB_WORKSPACE/shallow-copy.cu"
 eventually has_title "Exercise - pass"
 "$structlab" list | grep -q 'shallow-copy.*passed'
 xdotool key Return
-eventually has_title "Where cudaMalloc puts its answer - Predict"
+eventually has_title "Allocating a member - Predict"
 
 cp "$root/tests/formats/version-1.trace" "$scratch/kept.trace"
 xdotool key o

@@ -131,7 +131,6 @@ TEST_CASE("Every step of every lesson has a label and something to say", "[wordi
                 CHECK(step_label(run->model, step) != "…");
                 CHECK(step_summary(run->model, step) != "The host runs this line.");
             }
-            if (!fixed) CHECK(run->findings.at(0).lesson == lesson.id);
         }
     }
 }

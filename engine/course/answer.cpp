@@ -23,8 +23,9 @@ std::vector<std::string_view> code_of(std::string_view text) {
 }
 
 std::vector<fs::path> quoted_includes(std::string_view text) {
-    const std::vector<std::string_view> code = code_of(text);
     std::vector<fs::path> names;
+    if (text.find("include") == std::string_view::npos) return names;
+    const std::vector<std::string_view> code = code_of(text);
     for (std::size_t at = 2; at < code.size(); ++at) {
         if (code[at - 2] == "#" && code[at - 1] == "include" && code[at].size() > 2 && code[at].starts_with('"'))
             names.emplace_back(code[at].substr(1, code[at].size() - 2));
@@ -72,7 +73,11 @@ AnswerFiles files_of_answer(const Exercise& exercise, const fs::path& file) {
 
 bool is_unchanged(const Exercise& exercise, const AnswerFiles& files) {
     return std::ranges::all_of(exercise.files, [&](const fs::path& path) {
-        return !files.contains(path) || code_of(files.at(path)) == code_of(base::read_source(exercise.folder / path));
+        const auto is_as_in = [&](const fs::path& given) {
+            return code_of(files.at(path)) == code_of(base::read_source(given));
+        };
+        return !files.contains(path) || is_as_in(exercise.folder / path) ||
+               (path == exercise.files.front() && std::ranges::any_of(exercise.earlier_starters, is_as_in));
     });
 }
 

@@ -19,7 +19,7 @@ AnswerFiles files_of_answer(const Exercise& exercise, const std::string& text, c
 // The same for files on disk. Throws base::Error if one cannot be read.
 AnswerFiles files_of_answer(const Exercise& exercise, const std::filesystem::path& file);
 
-// Whether they differ from the starter's in nothing but comments and white space.
+// Whether they differ from the starter's, or an earlier starter's, in nothing but comments and white space.
 bool is_unchanged(const Exercise& exercise, const AnswerFiles& files);
 
 }  // namespace structlab::course

@@ -83,7 +83,8 @@ Lesson read_lesson(const Table& table, const fs::path& folder) {
         lesson.choices.push_back({choice.text("text"), choice.text("reply"), choice.get("right", false)});
     for (const Table& caption : table.tables("captions")) {
         lesson.captions.push_back({caption.text("run") == "fixed", caption.text("step"),
-                                   caption.get<std::size_t>("nth", 1), caption.text("text")});
+                                   caption.get<std::size_t>("nth", 1), caption.text("text"),
+                                   caption.get<std::string>("after", ""), caption.get<std::uint32_t>("thread", 0)});
     }
     return lesson;
 }
@@ -105,11 +106,14 @@ const Item& require(const std::vector<Item>& items, const std::string& id, const
 }  // namespace
 
 toolchain::Request Lesson::request(bool fixed) const {
-    return {.file = program(fixed), .shown_as = program(fixed).filename()};
+    return {.file = program(fixed), .shown_as = program(fixed).filename(), .keeping = trace::Keeping::all};
 }
 
 toolchain::Request Lesson::request(const OtherFix& other) const {
-    return {.file = other.program, .shown_as = other.program.filename(), .nvcc_flags = other.flags};
+    return {.file = other.program,
+            .shown_as = other.program.filename(),
+            .nvcc_flags = other.flags,
+            .keeping = trace::Keeping::all};
 }
 
 std::vector<std::string> Lesson::captions_for(const analysis::Analysis& run, bool fixed) const {
@@ -119,7 +123,8 @@ std::vector<std::string> Lesson::captions_for(const analysis::Analysis& run, boo
         const std::string label = analysis::step_label(run.model, step);
         const std::size_t nth = ++seen[label];
         for (const Caption& caption : captions) {
-            if (caption.in_fixed == fixed && caption.step == label && caption.nth == nth) texts[step] = caption.text;
+            if (caption.in_fixed == fixed && caption.step == label && caption.nth == nth && caption.after.empty())
+                texts[step] = caption.text;
         }
     }
     return texts;

@@ -24,6 +24,10 @@ struct Caption {
     std::string step;
     std::size_t nth = 1;
     std::string text;
+    // For a moment inside that kernel (course/inside_captions.h): a thread of its first block has just finished the
+    // first of its lines that has this code in it.
+    std::string after;
+    std::uint32_t thread = 0;
 };
 
 // Another way to mend the lesson's program, or one that only seems to be.

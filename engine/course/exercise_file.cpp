@@ -191,6 +191,9 @@ Exercise read_exercise(const Table& table, const fs::path& folder) {
     read_lab(table, exercise);
     read_files(table, exercise);
     exercise.starter = folder / exercise.files.front();
+    std::error_code none;
+    const std::set<fs::path> earlier(fs::directory_iterator(folder / "earlier", none), fs::directory_iterator());
+    exercise.earlier_starters.assign(earlier.begin(), earlier.end());
     exercise.solution = folder.parent_path().parent_path() / "solutions" / id / exercise.files.front();
     return exercise;
 }

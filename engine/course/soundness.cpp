@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/files.h"
+#include "course/inside_captions.h"
 #include "course/judge_call.h"
 
 namespace structlab::course {
@@ -45,15 +46,33 @@ bool fails_on(const Verdict& verdict, std::string_view name) {
 void try_program(const Lesson& lesson, bool fixed, Flaws& flaws) {
     const analysis::Analysis run(toolchain::record(lesson.request(fixed)));
     const std::string name = lesson.program(fixed).filename();
-    if (fixed && !run.findings.empty()) flaws.push_back(name + " gets " + findings_in_words(run));
-    if (!fixed && (run.findings.size() != 1 || run.findings[0].code != lesson.finding))
+    const bool is_sound = fixed || lesson.finding.empty();
+    if (is_sound && !run.findings.empty()) flaws.push_back(name + " gets " + findings_in_words(run));
+    if (!is_sound && (run.findings.size() != 1 || run.findings[0].code != lesson.finding))
         flaws.push_back(
             fmt::format("{} should get only {}, and gets {}", name, lesson.finding, findings_in_words(run)));
-    const std::vector<std::string> shown = lesson.captions_for(run, fixed);
+    std::vector<std::string> shown = lesson.captions_for(run, fixed);
+    for (const InsideCaption& inside : captions_inside(lesson, run, fixed)) shown.push_back(inside.text);
     for (const Caption& caption : lesson.captions) {
         if (caption.in_fixed == fixed && std::ranges::count(shown, caption.text) == 0)
+            flaws.push_back(fmt::format("the caption for '{}' number {}{} is on no step of {}", caption.step,
+                                        caption.nth, caption.after.empty() ? "" : ", after '" + caption.after + "',",
+                                        name));
+    }
+}
+
+void try_other_fix(const Lesson& lesson, const OtherFix& other, Flaws& flaws) {
+    if (other.program.empty()) return;
+    const analysis::Analysis run(toolchain::record(lesson.request(other)));
+    const std::string name = other.program.lexically_relative(lesson.folder);
+    if (!other.finding.empty()) {
+        if (run.findings.empty() || run.findings[0].code != other.finding)
             flaws.push_back(
-                fmt::format("the caption for '{}' number {} is on no step of {}", caption.step, caption.nth, name));
+                fmt::format("{} should get {} first, and gets {}", name, other.finding, findings_in_words(run)));
+    } else if (!run.findings.empty()) {
+        flaws.push_back(name + " gets " + findings_in_words(run));
+    } else if (run.trace.exit_code != 0) {
+        flaws.push_back(fmt::format("{} ends with status {}", name, run.trace.exit_code));
     }
 }
 
@@ -175,6 +194,7 @@ Flaws flaws_of(const Lesson& lesson) {
     if (lesson.choices.size() < 2 || std::ranges::count(lesson.choices, true, &Choice::is_right) != 1)
         flaws.emplace_back("the question needs one right choice, and at least one wrong one");
     for (const bool fixed : {false, true}) try_program(lesson, fixed, flaws);
+    for (const OtherFix& other : lesson.other_fixes) try_other_fix(lesson, other, flaws);
     return flaws;
 }
 

@@ -17,6 +17,7 @@ void write_without_solution(const Exercise& exercise, const fs::path& folder, co
     std::set<fs::path> kept{"driver.cu", "criteria.cpp"};
     kept.insert(exercise.files.begin(), exercise.files.end());
     kept.insert(exercise.given.begin(), exercise.given.end());
+    for (const fs::path& earlier : exercise.earlier_starters) kept.insert(earlier.lexically_relative(exercise.folder));
     toml::table description = toml::parse(base::read_source(exercise.folder / "exercise.toml"));
     toml::array trials;
     for (std::size_t index = 0; const PlannedTrial& trial : exercise.lab.trials) {

@@ -1,5 +1,7 @@
 #include "grading/hand_in.h"
 
+#include <algorithm>
+
 #include "base/files.h"
 #include "grading/answers.h"
 #include "grading/archives.h"
@@ -20,7 +22,8 @@ std::vector<const course::Exercise*> pack_hand_in(const course::Course& course, 
         const fs::path file = workspace.path_of(exercise);
         if (!fs::exists(file)) continue;
         const course::AnswerFiles files = course::files_of_answer(exercise, file);
-        if (files == course::files_of_answer(exercise, exercise.starter)) continue;
+        const auto is_as_in = [&](const fs::path& given) { return files == course::files_of_answer(exercise, given); };
+        if (is_as_in(exercise.starter) || std::ranges::any_of(exercise.earlier_starters, is_as_in)) continue;
         answered.push_back(&exercise);
         write_files(files, contents / file.lexically_relative(workspace.folder()).parent_path());
     }

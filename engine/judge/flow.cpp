@@ -112,7 +112,7 @@ private:
     void begin(const trace::Step& step) {
         line_ = step.at;
         first_row_ = {};
-        for (const auto& [object, total] : std::exchange(totals_, {})) flow_.totals.push_back(total);
+        for (const auto& [place, total] : std::exchange(totals_, {})) flow_.totals.push_back(total);
         if (step.kind != trace::StepKind::kernel) return;
         flow_.last_kernel = time_;
         for (const Object* argument : std::exchange(arguments_, {})) {
@@ -237,7 +237,9 @@ private:
             if (origin.kind == Origin::Kind::given) return flow_.given_values.push_back(value);
             flow_.stored.push_back({value, {&object, offset}, origin.at});
             kernels_values_.insert(canonical(value));
-            totals_[&object] += value;
+            totals_[{&object, SIZE_MAX}] += value;
+            if (const trace::Type& element = model_.type(object.element); !element.is_number() && element.size > 0)
+                totals_[{&object, offset % element.size}] += value;
         });
     }
 
@@ -294,8 +296,8 @@ private:
     std::multimap<std::uint64_t, std::size_t> by_address_;
     std::unordered_map<const Object*, Pieces> pieces_;
     std::unordered_set<double> kernels_values_;
-    std::map<const Object*, double> totals_;
-    std::vector<const Object*> arguments_;  // of launches that have not run yet
+    std::map<std::pair<const Object*, std::uint64_t>, double> totals_;  // by the offset in an element, and of all
+    std::vector<const Object*> arguments_;                              // of launches that have not run yet
     Time time_ = 0;
     trace::Line line_;
     analysis::Place first_row_;  // of the step's copy. Of one with many rows, it stands for all

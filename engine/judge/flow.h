@@ -55,7 +55,7 @@ struct Flow {
     Intake read;                       // just what they read
     std::vector<double> given_values;
     std::vector<Stored> stored;  // by kernels
-    std::vector<double> totals;  // of what one launch stored in one object
+    std::vector<double> totals;  // of what one launch stored in one object, and in each member of its elements
     bool has_unrecorded_stores = false;
     bool has_kernel_read = false;
     bool has_kernel_stored = false;

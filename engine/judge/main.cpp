@@ -65,17 +65,21 @@ std::vector<std::string> memory_calls_in(const course::AnswerFiles& files) {
 }
 
 // A starter with a pitfall is itself a real kernel with one slip, and an edit that changes nothing must not be paid so.
-bool behaves_as_the_starter(const Exercise& exercise, const std::vector<Planned>& plan,
-                            const std::vector<Trial>& trials) {
+bool behaves_as_a_starter(const Exercise& exercise, const StagedProgram& answer, const std::vector<Planned>& plan,
+                          const std::vector<Trial>& trials) {
+    const auto behaves_as = [&](const fs::path& starter) {
+        if (memory_calls_in(answer.files) != memory_calls_in(files_of_answer(exercise, starter))) return false;
+        const course::Attempt attempt{.file = starter};
+        const StagedProgram program(exercise, attempt);
+        std::vector<Trial> starters;
+        return run_trials(exercise, program, attempt, plan, starters) == Outcome::pass &&
+               std::ranges::equal(trials, starters, {}, behaviour_of, behaviour_of);
+    };
     const auto has_its_finding = [&](const Trial& trial) {
         return std::ranges::count(trial.run->findings, exercise.starter_finding, &analysis::Finding::code) > 0;
     };
-    if (std::ranges::none_of(trials, has_its_finding)) return false;
-    const course::Attempt attempt{.file = exercise.starter};
-    const StagedProgram program(exercise, attempt);
-    std::vector<Trial> starters;
-    return run_trials(exercise, program, attempt, plan, starters) == Outcome::pass &&
-           std::ranges::equal(trials, starters, {}, behaviour_of, behaviour_of);
+    return (std::ranges::any_of(trials, has_its_finding) && behaves_as(exercise.starter)) ||
+           std::ranges::any_of(exercise.earlier_starters, behaves_as);
 }
 
 void bound_by_the_starter(const Exercise& exercise, const StagedProgram& program, const std::vector<Planned>& plan,
@@ -84,9 +88,7 @@ void bound_by_the_starter(const Exercise& exercise, const StagedProgram& program
     if (verdict.outcome != Outcome::wrong && verdict.outcome != Outcome::undecided) return;
     if (is_unchanged(exercise, program.files)) {
         verdict.bounds = {.most = 0, .reason = "This is the starter, unchanged, which earns nothing."};
-    } else if (verdict.bounds.most == 1 &&
-               memory_calls_in(program.files) == memory_calls_in(files_of_answer(exercise, exercise.starter)) &&
-               behaves_as_the_starter(exercise, plan, state.trials)) {
+    } else if (verdict.bounds.most == 1 && behaves_as_a_starter(exercise, program, plan, state.trials)) {
         verdict.bounds = {.most = course::most_without_kernel_work,
                           .reason = fmt::format(
                               "This does just what the starter does, with the same mistake, so it earns at most {}%.",

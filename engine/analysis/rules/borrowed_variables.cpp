@@ -28,9 +28,9 @@ struct BorrowedVariable {
                                     : "a local variable of a function that has returned";
         words.path = variable != nullptr ? variable->handle : "";
         words.label = has_ended() ? "its variable has ended" : "not this one's to follow";
-        words.message = fmt::format("The kernel followed {} to {}, {}",
+        words.message = fmt::format("The kernel followed {} to {}{}",
                                     diagnosis.pointer ? words.name(diagnosis.pointer) : "a pointer",
-                                    variable != nullptr ? variable->handle : "a variable", what);
+                                    variable != nullptr ? variable->handle + ", " : "", what);
         words.fix = is_shared_memory
                         ? "Shared memory belongs to one block, and ends with it. Copy the values to global memory for "
                           "other blocks and launches."

@@ -48,9 +48,13 @@ public:
         return other_cure + " If not: " + cure;
     }
 
+    [[nodiscard]] bool is_barrier() const {
+        return !is_update() && race_.distance != Distance::blocks && !has_collision();
+    }
+
     [[nodiscard]] Repairs repairs() const {
         if (is_update()) return may_lack_block_index() ? Repairs() : make_atomic(words_.source, writer_.at);
-        if (race_.distance == Distance::blocks || has_collision()) return {};
+        if (!is_barrier()) return {};
         std::vector<Repairs> parts;
         for (const Race* race : races_that_need_barriers()) {
             const auto [first, second] = in_program_order(*race);
@@ -245,6 +249,10 @@ bool is_test_before_atomic(const Race& race) {
 
 std::string cure_for(const Words& words, const Races& group, const Timed<Race>& shown) {
     return Cure(words, group, shown).text();
+}
+
+bool needs_barrier(const Facts& facts, const Races& group, const Timed<Race>& shown) {
+    return Cure(facts, group, shown).is_barrier();
 }
 
 Repairs repairs_of_race(const Facts& facts, const Races& group, const Timed<Race>& shown) {

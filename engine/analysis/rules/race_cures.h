@@ -12,6 +12,7 @@ bool is_test_before_atomic(const trace::Race& race);
 
 // `shown` is one of the group at its greatest distance. The group has the harmless races of the same lines too.
 std::string cure_for(const Words& words, const Races& group, const Timed<trace::Race>& shown);
+bool needs_barrier(const Facts& facts, const Races& group, const Timed<trace::Race>& shown);
 Repairs repairs_of_race(const Facts& facts, const Races& group, const Timed<trace::Race>& shown);
 
 // The access that writes, and the other; of two that write, the later one first.

@@ -71,7 +71,9 @@ struct RaceGroup {
         diagnosis.cause = writer.at;
         if (race->same_value) return diagnosis;
         const bool only_tests = is_test_before_atomic(*race) && std::ranges::none_of(group, has_plain_write);
-        diagnosis.pattern = only_tests ? Pattern::test_before_atomic : Pattern::data_race;
+        diagnosis.pattern = only_tests                          ? Pattern::test_before_atomic
+                            : needs_barrier(facts, group, race) ? Pattern::missing_barrier
+                                                                : Pattern::data_race;
         diagnosis.target = {facts.model.object(race->object), race->offset};
         diagnosis.repairs = repairs_of_race(facts, group, race);
         for (const Timed<Race>& each : group) diagnosis.subjects.insert(facts.model.object(each->object));

@@ -87,7 +87,9 @@ struct UnwrittenUse {
 
     [[nodiscard]] Diagnosis diagnose(const Facts& facts) const {
         const Object& object = *place.object;
-        Diagnosis diagnosis(Pattern::unwritten_data_used, symptom_of(facts, fault));
+        Diagnosis diagnosis(
+            object.storage() == Storage::shared ? Pattern::unwritten_shared_memory : Pattern::unwritten_data_used,
+            symptom_of(facts, fault));
         diagnosis.target = place;
         diagnosis.subjects = {&object};
         diagnosis.cause = object.birth->at;

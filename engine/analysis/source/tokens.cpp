@@ -15,7 +15,7 @@ constexpr auto long_marks = std::to_array<std::string_view>({"<<<", ">>>", "<<="
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
 bool is_in_word(char character) {
     const auto byte = static_cast<unsigned char>(character);
-    return std::isalnum(byte) != 0 || character == '_' || byte >= 0x80;
+    return ((byte | ' ') >= 'a' && (byte | ' ') <= 'z') || is_digit(character) || character == '_' || byte >= 0x80;
 }
 
 std::size_t past(std::string_view rest, std::string_view closing, std::size_t from) {
@@ -55,7 +55,8 @@ std::pair<TokenKind, std::size_t> next_token(std::string_view rest) {
     if (is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_digit(rest[1])))
         return {TokenKind::number, number_length(rest)};
     if (is_in_word(rest[0])) return {TokenKind::word, std::ranges::find_if_not(rest, is_in_word) - rest.begin()};
-    const auto* mark = std::ranges::find_if(long_marks, [&](std::string_view each) { return rest.starts_with(each); });
+    const auto* mark = std::ranges::find_if(
+        long_marks, [&](std::string_view each) { return each[0] == rest[0] && rest.starts_with(each); });
     return {TokenKind::mark, mark != long_marks.end() ? mark->size() : 1};
 }
 
@@ -63,11 +64,16 @@ std::pair<TokenKind, std::size_t> next_token(std::string_view rest) {
 
 std::vector<Token> tokenise(std::string_view text) {
     std::vector<Token> tokens;
+    tokens.reserve(text.size() / 4);
     std::uint32_t line = 1;
     std::size_t line_start = 0;
     bool in_directive = false;
     bool at_line_start = true;
     for (std::size_t at = 0; at < text.size();) {
+        if (text[at] == ' ') {
+            ++at;
+            continue;
+        }
         const std::string_view rest = text.substr(at);
         std::size_t length = 1;
         if (rest.starts_with("\\\n") || rest.starts_with("\\\r\n")) {

@@ -1,0 +1,52 @@
+// A fruit show gives a prize to the heaviest apple of each variety in a
+// crate. One block judges one crate, with a thread for each apple.
+
+struct Apple { float grams; int variety; };
+
+struct Prizes {
+    int   count;
+    float grams;  // of the winners together
+};
+
+__global__ void judge(const Apple* apples, Prizes* results) {
+    __shared__ Prizes prizes;
+    extern __shared__ float grams[];
+    extern __shared__ int varieties[];
+
+    int me = threadIdx.x;
+    Apple mine = apples[blockIdx.x * blockDim.x + me];
+    grams[me] = mine.grams;
+    varieties[me] = mine.variety;
+    __syncthreads();
+
+    bool wins = true;
+    for (int k = 0; k < blockDim.x; ++k)
+        if (grams[k] > mine.grams && varieties[k] == mine.variety)
+            wins = false;
+    if (wins) {
+        atomicAdd(&prizes.count, 1);
+        atomicAdd(&prizes.grams, mine.grams);
+    }
+    __syncthreads();
+
+    if (me == 0) results[blockIdx.x] = prizes;
+}
+
+void judge_show(const Apple* apples, int crates, int per_crate,
+                Prizes* results) {
+    if (crates == 0) return;
+    size_t bytes = crates * per_crate * sizeof(Apple);
+    Apple* d_apples;
+    Prizes* d_results;
+    cudaMalloc(&d_apples, bytes);
+    cudaMalloc(&d_results, crates * sizeof(Prizes));
+    cudaMemcpy(d_apples, apples, bytes, cudaMemcpyHostToDevice);
+
+    size_t room = per_crate * (sizeof(float) + sizeof(int));
+    judge<<<crates, per_crate, room>>>(d_apples, d_results);
+
+    cudaMemcpy(results, d_results, crates * sizeof(Prizes),
+               cudaMemcpyDeviceToHost);
+    cudaFree(d_results);
+    cudaFree(d_apples);
+}

@@ -1,0 +1,27 @@
+#include <cstdio>
+
+struct Till {
+    float prices[3];
+    float takings;
+};
+
+__global__ void ring_up(Till* till) {
+    for (float price : till->prices) till->takings += price;
+}
+
+int main() {
+    Till till{{2.5f, 4, 1.5f}, 0};
+
+    Till* d_till;
+    cudaMalloc(&d_till, sizeof(Till));
+    cudaMemcpy(d_till, &till, sizeof(Till),
+               cudaMemcpyHostToDevice);
+
+    ring_up<<<1, 1>>>(d_till);
+
+    cudaMemcpy(&till, d_till, sizeof(Till),
+               cudaMemcpyDeviceToHost);
+    bool is_right = till.takings == 8;
+    puts(is_right ? "the till is right" : "money is lost");
+    cudaFree(d_till);
+}

@@ -1,0 +1,39 @@
+#include <cstdio>
+
+struct Photo {
+    int  clipped;  // how many pixels went past 255
+    int* pixels;
+};
+
+__global__ void brighten(Photo* p) {
+    int value = p->pixels[threadIdx.x] * 2;
+    if (value > 255) atomicAdd(&p->clipped, 1);
+    p->pixels[threadIdx.x] = min(value, 255);
+}
+
+int main() {
+    int row[3] = {40, 90, 200};
+    Photo photo{0, row};
+
+    Photo staged = photo, *d_photo;
+    cudaMalloc(&staged.pixels, sizeof row);
+    cudaMemcpy(staged.pixels, photo.pixels, sizeof row,
+               cudaMemcpyHostToDevice);
+    cudaMalloc(&d_photo, sizeof(Photo));
+    cudaMemcpy(d_photo, &staged, sizeof(Photo),
+               cudaMemcpyHostToDevice);
+
+    brighten<<<1, 3>>>(d_photo);
+
+    int* own = photo.pixels;
+    cudaMemcpy(&photo, d_photo, sizeof(Photo),
+               cudaMemcpyDeviceToHost);
+    photo.pixels = own;
+    cudaMemcpy(photo.pixels, staged.pixels, sizeof row,
+               cudaMemcpyDeviceToHost);
+    printf("%d clipped, first pixel %d\n",
+           photo.clipped, photo.pixels[0]);
+
+    cudaFree(staged.pixels);
+    cudaFree(d_photo);
+}

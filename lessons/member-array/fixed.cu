@@ -1,0 +1,36 @@
+#include <cstdio>
+
+constexpr int room = 3;
+
+struct Order {
+    float prices[room];
+    float postage;
+    int   count;
+};
+
+__global__ void fill(Order* order, int items) {
+    for (int i = 0; i < items; ++i) {
+        int slot = order->count++;
+        if (slot < room)
+            order->prices[slot] = 10 * (i + 1);
+    }
+}
+
+int main() {
+    Order order{{}, 4.5f, 0};
+
+    Order* d_order;
+    cudaMalloc(&d_order, sizeof(Order));
+    cudaMemcpy(d_order, &order, sizeof(Order),
+               cudaMemcpyHostToDevice);
+
+    fill<<<1, 1>>>(d_order, 4);
+
+    cudaError_t status = cudaMemcpy(&order, d_order,
+        sizeof(Order), cudaMemcpyDeviceToHost);
+    printf("%s, %d items, postage %.2f\n",
+           cudaGetErrorName(status), order.count,
+           order.postage);
+    if (order.count > room) puts("some did not fit");
+    cudaFree(d_order);
+}

@@ -1,0 +1,27 @@
+#include <cstdio>
+
+struct Probe {
+    int    count;
+    float* depths;
+};
+
+__global__ void report(Probe p) {
+    float sum = 0;
+    for (int i = 0; i < p.count; ++i) sum += p.depths[i];
+    printf("mean depth %.2f\n", sum / p.count);
+}
+
+int main() {
+    double measured[4] = {1.5, 2.5, 3.5, 4.5};
+    float narrowed[4];
+    for (int i = 0; i < 4; ++i) narrowed[i] = measured[i];
+
+    Probe probe{4};
+    cudaMalloc(&probe.depths, 4 * sizeof(float));
+    cudaMemcpy(probe.depths, narrowed, 4 * sizeof(float),
+               cudaMemcpyHostToDevice);
+
+    report<<<1, 1>>>(probe);
+    puts(cudaGetErrorName(cudaDeviceSynchronize()));
+    cudaFree(probe.depths);
+}

@@ -1,0 +1,30 @@
+#include <cstdio>
+
+struct Probe {
+    int    count;
+    float* depths;
+};
+
+__global__ void report(Probe p) {
+    float sum = 0;
+    for (int i = 0; i < p.count; ++i) sum += p.depths[i];
+    printf("mean depth %.2f\n", sum / p.count);
+}
+
+template <class T>
+void send(T* device, const T* host, int count) {
+    cudaMemcpy(device, host, count * sizeof(T),
+               cudaMemcpyHostToDevice);
+}
+
+int main() {
+    double measured[4] = {1.5, 2.5, 3.5, 4.5};
+
+    Probe probe{4};
+    cudaMalloc(&probe.depths, 4 * sizeof(float));
+    send(probe.depths, measured, 4);
+
+    report<<<1, 1>>>(probe);
+    puts(cudaGetErrorName(cudaDeviceSynchronize()));
+    cudaFree(probe.depths);
+}

@@ -1,0 +1,24 @@
+#include <cstdio>
+
+__global__ void count_free(int (*seats)[3]) {
+    int vacant = 0;
+    for (int r = 0; r < 2; ++r)
+        for (int s = 0; s < 3; ++s)
+            if (seats[r][s] == 0) ++vacant;
+    printf("%d seats free\n", vacant);
+}
+
+int main() {
+    // A booking number for each seat, or 0.
+    int seats[2][3] = {{17, 17, 0}, {0, 42, 0}};
+
+    int (*d_seats)[3];
+    cudaMalloc(&d_seats, sizeof seats);
+    cudaMemcpy(d_seats, seats, sizeof seats,
+               cudaMemcpyHostToDevice);
+
+    count_free<<<1, 1>>>(d_seats);
+    puts(cudaGetErrorName(cudaDeviceSynchronize()));
+
+    cudaFree(d_seats);
+}

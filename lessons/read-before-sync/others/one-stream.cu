@@ -1,0 +1,26 @@
+#include <cstdio>
+
+struct Lift {
+    int kilos[3];  // one for each passenger
+    int load;
+};
+
+__global__ void weigh(Lift* lift) {
+    atomicAdd(&lift->load, lift->kilos[threadIdx.x]);
+}
+
+int main() {
+    Lift* lift;
+    cudaMallocManaged(&lift, sizeof(Lift));
+    *lift = Lift{{70, 85, 60}, 0};
+
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    weigh<<<1, 3, 0, stream>>>(lift);
+    cudaStreamSynchronize(stream);
+
+    int load = lift->load;
+    puts(load <= 400 ? "doors closing" : "overloaded");
+    cudaStreamDestroy(stream);
+    cudaFree(lift);
+}

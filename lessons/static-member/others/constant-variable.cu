@@ -1,0 +1,29 @@
+#include <cstdio>
+
+struct Ball {
+    float height;
+    float speed;
+};
+
+__constant__ float gravity = 9.8f;
+
+__global__ void fall(Ball* ball, float seconds) {
+    ball->speed += gravity * seconds;
+    ball->height -= ball->speed * seconds;
+}
+
+int main() {
+    float moon = 1.6f;
+    cudaMemcpyToSymbol(gravity, &moon, sizeof moon);
+    Ball ball{20, 0};
+
+    Ball* d_ball;
+    cudaMalloc(&d_ball, sizeof(Ball));
+    cudaMemcpy(d_ball, &ball, sizeof(Ball),
+               cudaMemcpyHostToDevice);
+    fall<<<1, 1>>>(d_ball, 2);
+    cudaMemcpy(&ball, d_ball, sizeof(Ball),
+               cudaMemcpyDeviceToHost);
+    printf("height %.1f\n", ball.height);
+    cudaFree(d_ball);
+}

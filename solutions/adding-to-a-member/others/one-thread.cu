@@ -1,0 +1,39 @@
+// fails: Many threads do the work
+
+struct Day {
+    float rain;  // in millimetres
+    int   gust;  // in kilometres an hour
+};
+
+struct Summary {
+    float rain;       // in all
+    int   wet_days;   // with any rain
+    int   strongest;  // gust
+};
+
+__global__ void add_day(const Day* days, int count, Summary* s) {
+    for (int i = 0; i < count; ++i) {
+        s->rain += days[i].rain;
+        if (days[i].rain > 0) ++s->wet_days;
+        if (days[i].gust > s->strongest) s->strongest = days[i].gust;
+    }
+}
+
+void sum_up(const Day* days, int count, Summary& summary) {
+    summary = {0, 0, 0};
+    if (count == 0) return;
+
+    Day* d_days;
+    Summary* d_summary;
+    cudaMalloc(&d_days, count * sizeof(Day));
+    cudaMalloc(&d_summary, sizeof(Summary));
+    cudaMemcpy(d_days, days, count * sizeof(Day), cudaMemcpyHostToDevice);
+    cudaMemset(d_summary, 0, sizeof(Summary));
+
+    add_day<<<1, 1>>>(d_days, count, d_summary);
+
+    cudaMemcpy(&summary, d_summary, sizeof(Summary),
+               cudaMemcpyDeviceToHost);
+    cudaFree(d_summary);
+    cudaFree(d_days);
+}
