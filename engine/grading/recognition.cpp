@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <ranges>
+#include <unordered_set>
 
 #include "analysis/source/tokens.h"
 #include "base/files.h"
@@ -21,14 +22,13 @@ constexpr double enough_to_overrule_a_name = 0.3;  // more than it has of the ex
 constexpr double clear_lead = 0.1;
 
 bool is_common(std::string_view name) {
-    constexpr std::string_view common =
-        " auto bool break case char class const constexpr continue delete double else false float for if include "
-        "inline int "
-        "long new nullptr return short signed size_t sizeof static std struct template true typename unsigned using "
-        "void "
-        "while count total size index result data __global__ __device__ __host__ blockIdx blockDim threadIdx ";
-    return name.size() < 3 || name.starts_with("cuda") ||
-           common.find(" " + std::string(name) + " ") != std::string_view::npos;
+    static const std::vector<std::string_view> listed = analysis::words_in(
+        "auto bool break case char class const constexpr continue delete double else false float for if include inline "
+        "int long new nullptr return short signed size_t sizeof static std struct template true typename unsigned "
+        "using void while count total size index result data __global__ __device__ __host__ blockIdx blockDim "
+        "threadIdx");
+    static const std::unordered_set<std::string_view> common(listed.begin(), listed.end());
+    return name.size() < 3 || name.starts_with("cuda") || common.contains(name);
 }
 
 Names names_in(std::string_view text) {
@@ -50,8 +50,10 @@ std::string plain_name(const std::filesystem::path& path) { return lower_case(wi
 
 Recogniser::Recogniser(const std::vector<course::Exercise>& exercises) {
     for (const course::Exercise& exercise : exercises) {
-        Known known{
-            .id = exercise.id, .file = plain_name(exercise.starter), .starter = base::read_source(exercise.starter)};
+        Known known{.id = exercise.id,
+                    .letters = squeezed(exercise.id),
+                    .file = plain_name(exercise.starter),
+                    .starter = base::read_source(exercise.starter)};
         known.names = names_in(known.starter);
         std::ranges::set_intersection(
             known.names, exercise.driver.empty() ? known.names : names_in(base::read_source(exercise.driver)),
@@ -59,6 +61,7 @@ Recogniser::Recogniser(const std::vector<course::Exercise>& exercises) {
         for (const std::filesystem::path& part : exercise.files | std::views::drop(1))
             known.parts[plain_name(part)] = base::read_source(exercise.folder / part);
         for (const std::filesystem::path& given : exercise.given) known.given.insert(plain_name(given));
+        for (const std::string& name : known.interface) by_interface_.emplace(name, known_.size());
         known_.push_back(std::move(known));
     }
 }
@@ -77,7 +80,7 @@ const Recogniser::Known* Recogniser::named_by(const std::filesystem::path& path)
         if (name == known.file &&
             (path.parent_path().filename() == known.id || std::ranges::count(known_, name, &Known::file) == 1))
             return &known;
-        if (letters.find(squeezed(known.id)) != std::string::npos &&
+        if (letters.find(known.letters) != std::string::npos &&
             (named == nullptr || known.id.size() > named->id.size()))
             named = &known;
     }
@@ -88,8 +91,13 @@ const Recogniser::Known* Recogniser::best_for(const Names& names) const {
     const Known* best = nullptr;
     double best_fit = 0;
     double next_fit = 0;
-    for (const Known& known : known_) {
-        const double interface = share_found(known.interface, names);
+    std::map<std::size_t, double> counts;
+    for (const std::string& name : names) {
+        for (auto [entry, end] = by_interface_.equal_range(name); entry != end; ++entry) ++counts[entry->second];
+    }
+    for (const auto& [index, count] : counts) {
+        const Known& known = known_[index];
+        const double interface = count / static_cast<double>(known.interface.size());
         if (interface < enough_alone) continue;
         const double fit = interface + share_found(known.names, names);
         next_fit = std::max(next_fit, std::min(fit, best_fit));
@@ -99,10 +107,11 @@ const Recogniser::Known* Recogniser::best_for(const Names& names) const {
 }
 
 const Recogniser::Known* Recogniser::with_part(const std::filesystem::path& path, const Names& names) const {
+    const std::string name = plain_name(path);
     const Known* best = nullptr;
     double best_fit = 0;
     for (const Known& known : known_) {
-        const auto part = known.parts.find(plain_name(path));
+        const auto part = known.parts.find(name);
         if (part == known.parts.end()) continue;
         if (std::count(path.begin(), path.end(), known.id) > 0) return &known;
         const double fit = share_found(names_in(part->second), names);

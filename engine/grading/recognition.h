@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "course/course.h"
@@ -29,7 +30,8 @@ public:
 private:
     struct Known {
         std::string id;
-        std::string file;  // the starter's name, in lower case as the others are
+        std::string letters;  // of the id
+        std::string file;     // the starter's name, in lower case as the others are
         std::string starter;
         std::set<std::string> names;               // all that the starter uses
         std::set<std::string> interface;           // those that an answer must use too
@@ -42,6 +44,7 @@ private:
     [[nodiscard]] const Known* with_part(const std::filesystem::path& path, const std::set<std::string>& names) const;
 
     std::vector<Known> known_;
+    std::unordered_multimap<std::string, std::size_t> by_interface_;  // indices of those that have the name there
 };
 
 }  // namespace structlab::grading
