@@ -1,13 +1,13 @@
 // Broken programs and their correct twins: tests/cases and the batches in tests/shapes.
 #include <algorithm>
 #include <catch2/generators/catch_generators_range.hpp>
-#include <cstdlib>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "analysis/report.h"
 #include "fixing/fixes.h"
+#include "tests/support/bundle.h"
 #include "tests/support/expected.h"
 #include "tests/support/pictures.h"
 #include "tests/support/support.h"
@@ -19,10 +19,9 @@ namespace {
 std::vector<fs::path> shapes_in(const char* batch) {
     constexpr std::size_t one_in = 8;
     const std::set<fs::path> all(fs::directory_iterator(root() / "tests/shapes" / batch), fs::directory_iterator());
-    const bool wants_all = std::getenv("STRUCTLAB_ALL_TESTS") != nullptr;
     std::vector<fs::path> chosen;
     for (std::size_t index = 0; const fs::path& path : all) {
-        if (index++ % one_in == 0 || wants_all) chosen.push_back(path);
+        if (index++ % one_in == 0 || wants_all_tests()) chosen.push_back(path);
     }
     return chosen;
 }
@@ -39,12 +38,11 @@ std::string output_and_status(const analysis::Analysis& run) {
     return run.trace.standard_output + "exit " + std::to_string(run.trace.exit_code) + "\n";
 }
 
-void check_case(const fs::path& folder) {
+void check_case(const fs::path& folder, const std::shared_ptr<analysis::Analysis>& good) {
     INFO(folder.filename());
     const nlohmann::json label = nlohmann::json::parse(read_file(folder / "case.json"));
-    const auto good = analyse({.file = folder / "good.cu"});
     const auto bad = analyse({.file = folder / "bad.cu"});
-    INFO(complaints(*good) << complaints(*bad));
+    INFO(complaints(*good) << good->trace.compiler_output << complaints(*bad));
     CHECK(good->status == analysis::Status::clean);
     CHECK(good->trace.exit_code == 0);
     const auto records = recorded_shapes();
@@ -66,21 +64,41 @@ void check_case(const fs::path& folder) {
     CHECK(std::ranges::count(label["cause_lines"].get<std::vector<std::uint32_t>>(), first.cause.line) == 1);
 }
 
+// A twin with a header of its own is compiled by itself.
+void check_cases(const std::vector<fs::path>& folders) {
+    std::vector<std::vector<fs::path>> twins;
+    for (const fs::path& folder : folders) {
+        if (read_file(folder / "good.cu").find("#include \"") == std::string::npos)
+            twins.push_back({folder / "good.cu"});
+    }
+    Bundle bundle(twins);
+    for (std::size_t next = 0; const fs::path& folder : folders) {
+        const bool is_bundled = next < twins.size() && twins[next].front().parent_path() == folder;
+        check_case(folder, is_bundled ? bundle.analyse(next++) : analyse({.file = folder / "good.cu"}));
+    }
+}
+
+std::vector<fs::path> shapes_in(std::initializer_list<const char*> batches) {
+    std::vector<fs::path> all;
+    for (const char* batch : batches) std::ranges::copy(shapes_in(batch), std::back_inserter(all));
+    return all;
+}
+
 }  // namespace
 
 TEST_CASE("Each recorded case gets its cause, and its twin nothing", "[cases][expected]") {
-    check_case(GENERATE(from_range(folders_in(root() / "tests/cases"))));
+    check_cases(folders_in(root() / "tests/cases"));
 }
+
 TEST_CASE("The first three batches of other shapes", "[cases][shapes][expected]") {
-    const char* batch = GENERATE("first", "second", "third");
-    check_case(GENERATE_COPY(from_range(shapes_in(batch))));
+    check_cases(shapes_in({"first", "second", "third"}));
 }
 
 TEST_CASE("The later batches of other shapes, whose twins print what an H100 did", "[cases][shapes][expected]") {
-    const char* batch = GENERATE("fourth", "fifth", "sixth");
-    const fs::path folder = GENERATE_COPY(from_range(shapes_in(batch)));
-    CHECK(recorded_shapes().contains(batch / folder.filename() / "good.cu"));
-    check_case(folder);
+    const std::vector<fs::path> folders = shapes_in({"fourth", "fifth", "sixth"});
+    for (const fs::path& folder : folders)
+        CHECK(recorded_shapes().contains(folder.lexically_relative(root() / "tests/shapes") / "good.cu"));
+    check_cases(folders);
 }
 
 TEST_CASE("Correct programs of many shapes print what an H100 did, and are not accused", "[cases][shapes][hardware]") {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "course/course.h"
-#include "tests/support/support.h"
+#include "tests/support/bundle.h"
 
 namespace structlab::tests {
 namespace {
@@ -42,16 +42,32 @@ std::string transcript(const trace::Trace& run) {
     return run.standard_output + "exit " + std::to_string(run.exit_code) + "\n";
 }
 
-void replay_trial(const course::Exercise& exercise, const std::string& record) {
+// By its path from the root.
+bool awaits_its_record(const fs::path& program) {
+    static const std::vector<std::string> listed = split(read_file(root() / "tests/hardware/not-recorded.txt"), "\n");
+    return std::ranges::count(listed, program.lexically_relative(root()).string()) > 0;
+}
+
+void check_record(const toolchain::Request& request, const std::string& finding, const std::string& record, bool runs) {
+    INFO(request.file << ": if it has changed, record it again with tests/hardware/record-lessons");
+    CHECK(entry(record, "source") == checksum({request.file}));
+    if (finding.empty()) CHECK(entry(record, "memcheck") == "0 errors");
+    if (!runs) return;
+    const std::string ours = transcript(toolchain::record(request));
+    const std::string theirs = record.substr(0, std::min(record.find("memcheck: "), record.find("source: ")));
+    // What these print depends on who comes first, or on what was in memory before.
+    const bool may_differ = finding == "stream-race" || finding == "data-race" || finding == "unwritten-data";
+    const auto compared = [&](const std::string& text) { return may_differ ? text.substr(text.rfind("exit ")) : text; };
+    CHECK(compared(ours) == compared(theirs));
+}
+
+void replay_trial(Bundle& solutions, std::size_t index, const std::string& record) {
     const ScratchFolder scratch;
     const fs::path inputs = scratch.path() / "inputs";
     const fs::path results = scratch.path() / "results";
     write_file(inputs, entry(record, "inputs"));
-    const fs::path support = fs::canonical(root() / "exercises/support");
-    const auto run = analyse({.file = exercise.solution,
-                              .driver = exercise.driver,
-                              .library_folders = {support},
-                              .arguments = {inputs, results}});
+    const auto run = solutions.analyse(index, {inputs, results});
+    INFO(complaints(*run) << run->trace.compiler_output);
     CHECK(run->trace.exit_code == 0);
     // The values alone: where each lay differs from run to run.
     std::string values;
@@ -68,24 +84,29 @@ void replay_trial(const course::Exercise& exercise, const std::string& record) {
 TEST_CASE("Every lesson's programs are the ones that an H100 ran, and print the same", "[hardware][records]") {
     auto records = records_in("lessons.h100.txt");
     const course::Course course = course::load_course(root());
-    CHECK(records.size() == 2 * course.lessons.size());
+    std::size_t programs = 0;
     for (const course::Lesson& lesson : course.lessons) {
-        for (const bool fixed : {false, true}) {
-            const std::string name = lesson.program(fixed).lexically_relative(root());
-            INFO(name << ": if it has changed, run tests/hardware/record-lessons " << lesson.id);
-            const std::string& record = records[name];
-            CHECK(entry(record, "source") == checksum({lesson.program(fixed)}));
-            CHECK(transcript(toolchain::record(lesson.request(fixed))) ==
-                  record.substr(0, std::min(record.find("memcheck: "), record.find("source: "))));
-            if (fixed) CHECK(entry(record, "memcheck") == "0 errors");
-        }
+        const auto check = [&](const toolchain::Request& request, const std::string& finding, bool runs) {
+            if (awaits_its_record(request.file)) return;
+            check_record(request, finding, records[request.file.lexically_relative(root())], runs);
+            ++programs;
+        };
+        check(lesson.request(false), lesson.finding, true);
+        check(lesson.request(true), "", true);
+        for (const course::OtherFix& other : lesson.other_fixes)
+            check(lesson.request(other), other.finding, wants_all_tests());
     }
+    CHECK(records.size() == programs);
 }
 
 TEST_CASE("Every solution ran cleanly on an H100, with the virtual device's results", "[hardware][records]") {
     auto records = records_in("solutions.h100.txt");
-    const course::Course course = course::load_course(root());
+    course::Course course = course::load_course(root());
+    std::erase_if(course.exercises, [](const course::Exercise& each) { return awaits_its_record(each.solution); });
     CHECK(records.size() == course.exercises.size());
+    std::vector<std::vector<fs::path>> programs;
+    for (const course::Exercise& exercise : course.exercises) programs.push_back({exercise.solution, exercise.driver});
+    Bundle solutions(programs, {.library_folders = {fs::canonical(root() / "exercises/support")}});
     for (const course::Exercise& exercise : course.exercises) {
         INFO(exercise.id << ": if it has changed, record it again with tests/hardware/record-solutions");
         const std::string& record = records[exercise.id];
@@ -94,7 +115,7 @@ TEST_CASE("Every solution ran cleanly on an H100, with the virtual device's resu
         CHECK(!trials.empty());
         for (const auto& [size, trial] : trials) {
             INFO(size);
-            replay_trial(exercise, trial);
+            replay_trial(solutions, &exercise - course.exercises.data(), trial);
         }
     }
 }
