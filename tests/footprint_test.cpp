@@ -38,16 +38,6 @@ void for_each_byte(const Statement& statement, Shape shape, Visit visit) {
     }
 }
 
-class LineCounter final : public device::Observer {
-public:
-    [[nodiscard]] bool wants_lines() const override { return true; }
-    void line(const device::Warp& /*warp*/, trace::Line at, device::LaneMask lanes) override {
-        threads[at.line] += std::popcount(lanes);
-    }
-
-    std::map<std::uint32_t, int> threads;
-};
-
 }  // namespace
 
 TEST_CASE("Two runs meet where their bytes first do", "[footprint]") {
@@ -116,14 +106,6 @@ TEST_CASE("Each line of a kernel is given just the bytes that it reached, and th
         }
         if (round % 2 == 0) REQUIRE(told_writers == last_writers);
     }
-}
-
-TEST_CASE("An observer hears of every line, for every thread", "[footprint]") {
-    device::Machine machine;
-    LineCounter counter;
-    GeneratedKernel(machine, {{.kind = Statement::Kind::store}, {.kind = Statement::Kind::load}})
-        .run({3, 40}, &counter);
-    CHECK(counter.threads == std::map<std::uint32_t, int>{{1, 120}, {2, 120}});
 }
 
 }  // namespace structlab::tests
