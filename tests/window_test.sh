@@ -72,11 +72,11 @@ wait "$viewer" || true
 "$structlab" &
 viewer=$!
 started+=("$viewer")
-eventually has_title "A kernel cannot reach your array - Predict"
+eventually has_title "An array from main - Predict"
 click 44 22
 eventually has_title "Course"
 xdotool key Right Return
-eventually has_title "The shallow copy - Predict"
+eventually has_title "A struct with a pointer - Predict"
 xdotool key 2
 eventually grep -q '"shallow-copy": 1' "$STRUCTLAB_WORKSPACE/progress.json"
 xdotool key Return
@@ -156,7 +156,7 @@ eventually has_title "Exercise - pass"
 cmp "$answer" <(printf //; cat "$scratch/theirs")
 "$structlab" list | grep -q 'shallow-copy.*passed'
 xdotool key Return
-eventually has_title "Where cudaMalloc puts its answer - Predict"
+eventually has_title "Allocating a member - Predict"
 
 cp "$root/tests/formats/version-1.trace" "$scratch/kept.trace"
 xdotool key o
