@@ -16,6 +16,7 @@ dependencies:
   - elfutils=0.194
   - nlohmann_json=3.12
   - cli11=2.7
+  - cpp-httplib=0.43
   - fmt=12.2
   - tomlplusplus=3.3
   - reproc-cpp=14.2

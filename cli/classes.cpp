@@ -180,6 +180,12 @@ int handout(const ClassArguments& arguments) {
 
 int export_package(const ClassArguments& arguments) {
     const grading::Order& order = arguments.order;
+    if (arguments.platform == "site") {
+        if (!arguments.exercises.empty() || !arguments.assignment.empty())
+            throw base::Error(
+                "a site has a whole course. For an assignment's, write a `handout` and give that to --course");
+        return export_site(order.out.empty() ? "site" : order.out);
+    }
     print_paragraphs(grading::write_package(arguments.platform, required_assignment(arguments), order.sandbox,
                                             order.out.empty() ? std::filesystem::path(arguments.platform) : order.out));
     return 0;

@@ -17,6 +17,7 @@ struct ClassArguments {
 int grade(const ClassArguments& arguments);
 int handout(const ClassArguments& arguments);
 int export_package(const ClassArguments& arguments);
+int export_site(const std::filesystem::path& folder);
 int work(const ClassArguments& arguments);
 int grade_on_platform(const ClassArguments& arguments);
 

@@ -26,6 +26,8 @@ struct Arguments {
     std::filesystem::path save;
     std::filesystem::path workspace;
     course::Attempt attempt;  // its seed and trials
+    std::optional<int> port;
+    std::string proxy_host;
     bool json = false;
     bool no_patch = false;
     bool fix = false;
@@ -37,6 +39,7 @@ int inspect(const Arguments& arguments);
 int traffic(const Arguments& arguments);
 int build(const Arguments& arguments);
 int view(const Arguments& arguments);
+int serve(const Arguments& arguments);
 // The viewer where the learner left off, or the terminal course where there is no display.
 int resume(const Arguments& arguments);
 

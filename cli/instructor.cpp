@@ -43,10 +43,9 @@ void add_sandbox_option(CLI::App& command, ClassArguments& arguments) {
         ->type_name("KIND");
 }
 
-void add_platform_option(CLI::App& command, ClassArguments& arguments) {
-    command.add_option("platform", arguments.platform)
-        ->required()
-        ->check(CLI::IsMember({"gradescope", "prairielearn", "autolab"}));
+void add_platform_option(CLI::App& command, ClassArguments& arguments, std::vector<std::string> names = {}) {
+    names.insert(names.end(), {"gradescope", "prairielearn", "autolab"});
+    command.add_option("platform", arguments.platform)->required()->check(CLI::IsMember(names));
     add_sandbox_option(command, arguments);
 }
 
@@ -115,9 +114,11 @@ void add_instructor_commands(CLI::App& app, std::function<int()>& chosen) {
         ->type_name("ID,ID");
 
     CLI::App& exporting =
-        add("export", "Write a grader package for a hosted platform",
-            "Example:\n  structlab export gradescope --assignment week3.toml --out week3-grader", export_package);
-    add_platform_option(exporting, arguments);
+        add("export", "Write the course as a site for browsers, or a grader package for a hosted platform",
+            "Examples:\n  structlab export site --out site\n  structlab export gradescope --assignment week3.toml "
+            "--out week3-grader",
+            export_package);
+    add_platform_option(exporting, arguments, {"site"});
     exporting.add_option("--out", arguments.order.out, "A new folder (default: the platform's name)")->type_name("DIR");
     add_assignment_options(exporting, arguments);
 

@@ -26,6 +26,7 @@ constexpr const char* examples = R"(Examples:
   structlab inspect --block 1 --thread 5 homework.cu
                                      follow one thread through a kernel
   structlab traffic homework.cu      see what its layout of data costs
+  structlab serve                    the course in your browser, also over SSH
   structlab check                    judge your answer to the current exercise
   structlab grade class.zip --out graded
                                      grade a download from Canvas or Moodle
@@ -172,6 +173,15 @@ int parse_and_run(int count, char** words) {
     building.add_option("command", arguments.request.arguments, "After --, such as make, or cmake -B build");
     building.positionals_at_end();
     add_view_options(add("view", "Step through a lesson, a program or a trace in the window", view), arguments);
+    CLI::App& serving = add("serve", "Show the course, or your programs, in a browser, following each save", serve);
+    serving.add_option("files", arguments.request.arguments,
+                       "Programs as `view` takes them; after --, their arguments");
+    serving.add_option("--port", arguments.port, "On 127.0.0.1; 0 for any (default: 8642 if it is free)")
+        ->check(CLI::Range(0, 65535).description(""))
+        ->type_name("N");
+    serving.add_option("--proxy-host", arguments.proxy_host, "The name by which a proxy in front of it is reached")
+        ->type_name("NAME");
+    add_program_options(serving, arguments.request);
     add("list", "List the lessons, with your progress", list);
     add("learn", "Take a lesson in the terminal", learn).add_option("lesson", arguments.name);
     CLI::App& checking = add("check", "Judge your answer to an exercise", check);
@@ -202,12 +212,12 @@ int parse_and_run(int count, char** words) {
         .add_option("ids", arguments.names, "Only these");
     std::function<int()> chosen_by_instructor;
     add_instructor_commands(app, chosen_by_instructor);
-    // These two take what follows -- as it is. `run` and `explain` do so from their first file on.
+    // These three take what follows -- as it is. `run` and `explain` do so from their first file on.
     const std::span<char*> all(words, count);
     const auto is = [](std::string_view wanted) { return [wanted](const char* word) { return word == wanted; }; };
     auto divider = std::ranges::find_if(all, is("--"));
-    const bool is_divided =
-        (count > 1 && is("build")(words[1])) || (count > 2 && is("view")(words[1]) && !is("--")(words[2]));
+    const bool is_divided = (count > 1 && is("build")(words[1])) ||
+                            (count > 2 && (is("view")(words[1]) || is("serve")(words[1])) && !is("--")(words[2]));
     if (!is_divided) divider = all.end();
     try {
         app.parse(static_cast<int>(divider - all.begin()), words);

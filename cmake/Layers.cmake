@@ -23,10 +23,11 @@ set(layers
     "engine/judge: analysis base course toolchain trace"
     "engine/grading: analysis base course toolchain trace"
     "viewer/layout: analysis base trace"
-    "viewer/export: analysis base course trace viewer viewer/layout"
+    "viewer/export: analysis base course toolchain trace viewer viewer/layout"
+    "viewer/web: analysis base course toolchain trace viewer viewer/export viewer/layout"
     "viewer/panels: analysis base course trace viewer viewer/layout"
     "viewer: analysis base course fixing toolchain trace viewer/export viewer/layout viewer/panels"
-    "cli: analysis base building course fixing grading toolchain trace viewer viewer/export viewer/layout")
+    "cli: analysis base building course fixing grading toolchain trace viewer viewer/export viewer/layout viewer/web")
 
 foreach(layer IN LISTS layers)
     string(REGEX MATCHALL "[^: ]+" allowed "${layer}")

@@ -25,10 +25,10 @@ add_test(NAME "The build refuses an include against the layers"
     COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" "${CMAKE_COMMAND}")
 add_test(NAME "The course is sound" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/course_is_sound.sh" $<TARGET_FILE:structlab>)
 set_tests_properties("The course is sound" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1800 PROCESSORS 2 COST 1000)
-add_test(NAME "Exported pages, driven in a browser" COMMAND sh -c
+add_test(NAME "Pages, the site and the server, driven in a browser" COMMAND sh -c
     "command -v python3 || { echo skipped: python3 is not installed; exit 77; }; exec python3 \"$0\" \"$1\""
     "${CMAKE_CURRENT_SOURCE_DIR}/page_test.py" $<TARGET_FILE:structlab>)
-set_tests_properties("Exported pages, driven in a browser" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+set_tests_properties("Pages, the site and the server, driven in a browser" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800 COST 500)
 if(STRUCTLAB_GUI)
     add_test(NAME "The window, driven under Xvfb" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh" $<TARGET_FILE:structlab>)
     set_tests_properties("The window, driven under Xvfb" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)

@@ -74,7 +74,8 @@ TEST_CASE("What follows a whole program is its arguments, unless -- says otherwi
     write_file(
         copy.folder / "echo.cu",
         "#include <cstdio>\nint main(int count, char** words) {\n"
-        "    for (int i = 1; i < count; ++i) std::printf(\"[%s]\", words[i]);\n    return std::getchar() == 'y';\n}\n");
+        "    for (int i = 1; i < count; ++i) std::printf(\"[%s]\", words[i]);\n"
+        "    const int key = std::getchar();\n    return key == 'y';\n}\n");
     write_file(copy.folder / "other.c", "int unused;\n");
     CHECK(copy.run({"run", "echo.cu", "other.c", "-x"}).output == "[other.c][-x]");
     CHECK(copy.run({"run", "echo.cu", "x", "--", "y"}).output == "[x][--][y]");
@@ -82,10 +83,10 @@ TEST_CASE("What follows a whole program is its arguments, unless -- says otherwi
 
     write_file(copy.folder / "answer", "y");
     base::run_command(
-        {.arguments = {toolchain::program_folder() / "structlab", "view", "--export", "run.html", "echo.cu"},
+        {.arguments = {toolchain::program_folder() / "structlab", "view", "--export", "run.txt", "echo.cu"},
          .folder = copy.folder,
          .input = copy.folder / "answer"});
-    CHECK_THAT(read_file(copy.folder / "run.html"), ContainsSubstring("status 1"));
+    CHECK_THAT(read_file(copy.folder / "run.txt"), ContainsSubstring("121"));
 }
 
 TEST_CASE("A folder's included sources are not compiled twice, and two programs are not one", "[projects]") {

@@ -31,6 +31,7 @@ requirements:
     - elfutils 0.194.*
     - nlohmann_json 3.12.*
     - cli11 2.7.*
+    - cpp-httplib 0.43.*
     - fmt 12.2.*
     - tomlplusplus 3.3.*
     - reproc-cpp 14.2.*
@@ -73,6 +74,7 @@ requirements:
     - libgl 1.7.*
     - mesalib 26.2.*
     - libpng 1.6.*
+    - libzlib 1.3.*
     - font-ttf-ubuntu 0.83.*
     - font-ttf-source-code-pro 2.038.*
 

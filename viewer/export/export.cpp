@@ -23,8 +23,13 @@ void export_run(const course::Course& course, const Options& options) {
         throw base::Error("--export writes one run: choose --tab broken or --tab fixed");
     RunView view = lesson != nullptr ? run_lesson(*lesson, options.tab == "fixed", options.request.real_gpu)
                                      : run_file(options.request);
-    if (options.launch && kind != ".html") {
+    const std::string title = lesson != nullptr ? lesson->title : options.request.file.filename().string();
+    if (options.launch) {
         const std::unique_ptr<InsideView> inside = inside_as_asked(view, options);
+        if (kind == ".html") {
+            view.go_to(inside->launch.work.value());
+            return base::write_file(options.exported, html_of_run(view, title, options.theme == "light", inside.get()));
+        }
         const std::string words = inside_in_words(*inside);
         const Point size{static_cast<float>(options.size[0]), static_cast<float>(options.size[1])};
         return base::write_file(options.exported, kind == ".txt" ? words
@@ -37,7 +42,6 @@ void export_run(const course::Course& course, const Options& options) {
     if (kind == ".svg") {
         text = svg_of_step(view, options.theme == "light");
     } else if (kind == ".html") {
-        const std::string title = lesson != nullptr ? lesson->title : options.request.file.filename().string();
         text = html_of_run(std::move(view), title, options.theme == "light");
     } else {
         for (const std::string& paragraph : narration_of(view)) text += analysis::wrapped(paragraph, 100, "", "");

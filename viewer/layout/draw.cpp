@@ -20,12 +20,6 @@ constexpr std::size_t most_arrows_unfaded = 6;
 
 bool is_marked(const Moment& moment) { return moment.finding != nullptr && moment.step >= moment.finding->step; }
 
-void add_panel(Scene& scene, const Rect& rect, const char* title, Ink ink) {
-    scene.boxes.push_back({rect, Ink::panel, Ink::none, 6});
-    scene.boxes.push_back({{rect.left, rect.top, rect.right, rect.top + 4}, ink, Ink::none, 2});
-    scene.texts.push_back({{rect.left + 14, rect.top + 19}, title, ink, 16, Face::bold});
-}
-
 Setting setting_for(const analysis::Analysis& run, const Picture& picture, const Columns& columns,
                     const Moment& moment) {
     Setting setting{
@@ -204,6 +198,12 @@ const Object* shown_on(const Card& card, const analysis::Model& model, const Mom
 
 Scene draw(const analysis::Analysis& run, const Picture& picture, const Columns& columns, const Moment& moment) {
     return run.model.steps.empty() ? Scene{} : Painter(setting_for(run, picture, columns, moment)).paint();
+}
+
+void add_panel(Scene& scene, const Rect& rect, const char* title, Ink ink) {
+    scene.boxes.push_back({rect, Ink::panel, Ink::none, 6});
+    scene.boxes.push_back({{rect.left, rect.top, rect.right, rect.top + 4}, ink, Ink::none, 2});
+    scene.texts.push_back({{rect.left + 14, rect.top + 19}, title, ink, 16, Face::bold});
 }
 
 Scene draw_panels(const Picture& picture, const Columns& columns, float height) {

@@ -17,6 +17,7 @@ struct Moment {
 };
 
 Scene draw(const analysis::Analysis& run, const Picture& picture, const Columns& columns, const Moment& moment);
+void add_panel(Scene& scene, const Rect& rect, const char* title, Ink ink);
 // The two panels that go behind it. The picture starts sizes::header below their top.
 Scene draw_panels(const Picture& picture, const Columns& columns, float height);
 // What the device is doing, to go over the panels' heading.

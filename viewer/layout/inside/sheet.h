@@ -31,8 +31,10 @@ struct Sheet : Scene {
     bool has_controls = true;
     std::vector<Target> targets{};
     std::vector<PointerEnd> pointers{};
-    Rect go_to{};  // the button that opens a box to type in
-    Rect fix{};    // where a finding's fix is told, if it is
+    Rect go_to{};        // the button that opens a box to type in
+    Rect thread_grid{};  // the block's threads, row by row
+    std::uint32_t thread_columns = 1;
+    Rect fix{};  // where a finding's fix is told, if it is
 
     void panel(const Rect& rect, const std::string& title = {}, Ink ink = Ink::none);
     // Shortened to the width. Gives the width that it takes, roughly.

@@ -104,6 +104,8 @@ float draw_block(const InsideView& view, const Rect& rect, Sheet& sheet) {
     sheet.boxes.push_back({box_of(view.first->thread).inset(-2.5F, -2.5F), Ink::none, Ink::text, 3});
     const Rect all{rect.left, rect.top, rect.left + cell.x * static_cast<float>(columns),
                    rect.top + cell.y * static_cast<float>(rows)};
+    sheet.thread_grid = all;
+    sheet.thread_columns = columns;
     const auto thread_at = [=](Point at) {
         return std::min(static_cast<std::uint32_t>((at.y - all.top) / cell.y) * columns +
                             static_cast<std::uint32_t>((at.x - all.left) / cell.x),
