@@ -42,12 +42,6 @@ std::string transcript(const trace::Trace& run) {
     return run.standard_output + "exit " + std::to_string(run.exit_code) + "\n";
 }
 
-// By its path from the root.
-bool awaits_its_record(const fs::path& program) {
-    static const std::vector<std::string> listed = split(read_file(root() / "tests/hardware/not-recorded.txt"), "\n");
-    return std::ranges::count(listed, program.lexically_relative(root()).string()) > 0;
-}
-
 void check_record(const toolchain::Request& request, const std::string& finding, const std::string& record, bool runs) {
     INFO(request.file << ": if it has changed, record it again with tests/hardware/record-lessons");
     CHECK(entry(record, "source") == checksum({request.file}));
@@ -87,7 +81,6 @@ TEST_CASE("Every lesson's programs are the ones that an H100 ran, and print the 
     std::size_t programs = 0;
     for (const course::Lesson& lesson : course.lessons) {
         const auto check = [&](const toolchain::Request& request, const std::string& finding, bool runs) {
-            if (awaits_its_record(request.file)) return;
             check_record(request, finding, records[request.file.lexically_relative(root())], runs);
             ++programs;
         };
@@ -101,8 +94,7 @@ TEST_CASE("Every lesson's programs are the ones that an H100 ran, and print the 
 
 TEST_CASE("Every solution ran cleanly on an H100, with the virtual device's results", "[hardware][records]") {
     auto records = records_in("solutions.h100.txt");
-    course::Course course = course::load_course(root());
-    std::erase_if(course.exercises, [](const course::Exercise& each) { return awaits_its_record(each.solution); });
+    const course::Course course = course::load_course(root());
     CHECK(records.size() == course.exercises.size());
     std::vector<std::vector<fs::path>> programs;
     for (const course::Exercise& exercise : course.exercises) programs.push_back({exercise.solution, exercise.driver});

@@ -29,16 +29,15 @@ std::unique_ptr<InsideView> inside_of(const RunView& view, std::uint64_t launch,
                                       const std::optional<trace::Thread>& thread) {
     auto inside = std::make_unique<InsideView>(view.run);
     inside->captions = view.kernel_captions;
-    const analysis::StepIndex work = analysis::launch_that_ran(view.run->model, launch).work.value();
-    const auto is_here = [&](const analysis::Finding& finding) {
-        return std::ranges::any_of(finding.story,
-                                   [&](const analysis::Beat& beat) { return beat.moment && beat.step == work; });
-    };
-    const auto first = std::ranges::find_if(view.run->findings, is_here);
-    if (thread || first == view.run->findings.end()) {
+    const analysis::NumberedLaunch ran = analysis::launch_that_ran(view.run->model, launch);
+    const analysis::Finding* finding = finding_inside(*view.run, ran, view.finding());
+    const auto caption = std::ranges::find(view.kernel_captions, launch, &ThreadCaption::launch);
+    if (!thread && caption != view.kernel_captions.end()) {
+        inside->enter(launch, {{}, trace::index_of(caption->thread, ran->block)});
+    } else if (thread || finding == nullptr) {
         inside->enter(launch, thread.value_or(trace::Thread{}));
     } else {
-        inside->enter(is_here(*view.finding()) ? *view.finding() : *first);
+        inside->enter(*finding);
     }
     return inside;
 }

@@ -9,7 +9,8 @@ namespace structlab::viewer {
 
 // The launch that the current step asks for or runs, or else the next that ran a kernel of the user's, going round.
 std::optional<analysis::NumberedLaunch> launch_to_enter(const RunView& view);
-// On a finding's threads, if it has any in that launch and none is named. These two throw base::Error.
+// With no thread named: at the start of the one that a lesson speaks of, or else on a finding's threads, if that launch
+// has any. These two throw base::Error.
 std::unique_ptr<InsideView> inside_of(const RunView& view, std::uint64_t launch,
                                       const std::optional<trace::Thread>& thread = {});
 std::unique_ptr<InsideView> inside_as_asked(const RunView& view, const Options& options);

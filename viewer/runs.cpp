@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "course/inside_captions.h"
 #include "toolchain/project.h"
 
 namespace structlab::viewer {
@@ -22,6 +23,8 @@ RunView run_lesson(const course::Lesson& lesson, bool fixed, bool real_gpu) {
     request.real_gpu = real_gpu;
     RunView view(course::analysed_with_lessons(record_for_viewing(request)));
     view.captions = lesson.captions_for(*view.run, fixed);
+    for (const course::InsideCaption& caption : course::captions_inside(lesson, *view.run, fixed))
+        view.kernel_captions.push_back({caption.kernel, caption.launch, caption.thread, caption.line.step, caption.text});
     return view;
 }
 

@@ -36,20 +36,9 @@ std::uint64_t deepest_bank(std::span<const std::uint64_t> rising) {
     return std::ranges::max(words);
 }
 
-bool is_in_pairs(const WarpRequest& request, unsigned distance) {
-    for (unsigned lane = 0; lane < lane_count; ++lane) {
-        const unsigned other = lane ^ distance;
-        if (request.has(lane) && request.has(other) && request.addresses[lane] != request.addresses[other])
-            return false;
-    }
-    return true;
-}
-
-// Wide requests are served by half or quarter warp, and twice as many lanes at once if neighbours want the same.
+// Wide requests are served by half or quarter warp. In -G code on an H100, that holds even if lanes want the same bytes.
 unsigned lanes_served_together(const WarpRequest& request) {
-    if (request.size <= bank_bytes) return lane_count;
-    const unsigned lanes = bank_count * bank_bytes / request.size;
-    return is_in_pairs(request, 1) || is_in_pairs(request, 2) ? 2 * lanes : lanes;
+    return request.size <= bank_bytes ? lane_count : bank_count * bank_bytes / request.size;
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ public:
                   {"label", analysis::step_label(model, step)},
                   {"at", key_of(model.steps[step]->at)},
                   {"headline", view_.headline},
-                  {"caption", view_.captions[step]},
+                  {"caption", view_.caption_at(step)},
                   {"finding", view_.shows_finding() ? Json(view_.finding_index) : Json()},
                   {"walk", view_.is_at_finding() ? view_.walk_in_words() : ""},
                   {"launch", launch ? launch->number : 0},

@@ -102,6 +102,7 @@ private:
         const Rect& grid = left.thread_grid;
         return {{"at", key_of(inside.line_in_frame())},
                 {"says", narration_of(inside)},
+                {"captions", captions_now(inside)},
                 {"finding", inside.is_at_finding() ? Json(inside.finding - inside.run->findings.data()) : Json()},
                 {"barrier", waits},
                 {"warps", warps},
@@ -122,7 +123,8 @@ private:
 void add_threads_of_findings(const RunView& view, ThreadWriter& writer) {
     std::size_t entered = 0;
     for (const analysis::Finding& finding : view.run->findings) {
-        if (!can_enter(view.run->model, finding) || ++entered > most_entered_findings) continue;
+        const auto has_thread = [](const analysis::Beat& beat) { return beat.moment.has_value(); };
+        if (std::ranges::none_of(finding.story, has_thread) || ++entered > most_entered_findings) continue;
         for (const bool is_second : {false, true}) {
             InsideView inside(view.run);
             inside.captions = view.kernel_captions;
@@ -171,6 +173,10 @@ std::vector<std::uint32_t> threads_in_order(std::uint32_t count) {
 Json threads_for_page(const RunView& view, const ThreadRoom& room, InsideView* opened) {
     ThreadWriter writer;
     if (opened != nullptr) writer.add(*opened);
+    for (const ThreadCaption& caption : view.kernel_captions) {
+        const std::unique_ptr<InsideView> inside = inside_of(view, caption.launch);
+        if (writer.fetch(*inside)) writer.add(*inside);
+    }
     add_threads_of_findings(view, writer);
     if (room.steps == 0) return writer.finish();
     std::vector<std::pair<std::unique_ptr<InsideView>, std::vector<std::uint32_t>>> blocks;

@@ -96,6 +96,11 @@ std::vector<StoryMark> RunView::story_marks() const {
     return marks;
 }
 
+std::string RunView::caption_at(trace::StepIndex at) const {
+    if (std::ranges::count(kernel_captions, at, &ThreadCaption::kernel) == 0) return captions[at];
+    return captions[at] + (captions[at].empty() ? "" : " ") + "Press I to follow a thread through the kernel.";
+}
+
 std::string RunView::walk_in_words() const {
     if (finding() == nullptr || step_count() == 0) return {};
     const analysis::Model& model = run->model;

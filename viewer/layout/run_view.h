@@ -6,6 +6,7 @@
 
 #include "viewer/layout/arranger.h"
 #include "viewer/layout/array_view.h"
+#include "viewer/layout/inside/thread_caption.h"
 #include "viewer/layout/search.h"
 #include "viewer/layout/timeline.h"
 
@@ -36,7 +37,7 @@ struct RunView {
     float room = 900;                   // the height of the picture that is in sight
     std::optional<ArrayView> array;     // in place of the picture, while one is open
     std::vector<std::string> captions;  // by step
-    std::map<trace::Line, std::string> kernel_captions;
+    std::vector<ThreadCaption> kernel_captions;
     trace::StepIndex key_step = 0;  // where the first mistake shows; in a sound run, the last kernel
     trace::StepIndex step = 0;
     std::string headline;  // what the step did
@@ -62,6 +63,8 @@ struct RunView {
     [[nodiscard]] std::vector<StoryMark> story_marks() const;
     // "Thread 0's walk: m → d_mesh->heights → …", or nothing where there was no more than one pointer on the way.
     [[nodiscard]] std::string walk_in_words() const;
+    // For a reader who can step inside a kernel: it says so if more captions are there.
+    [[nodiscard]] std::string caption_at(trace::StepIndex at) const;
 
     void go_to(std::size_t wanted);
     // The next step on that line, going round.

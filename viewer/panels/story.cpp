@@ -30,7 +30,7 @@ const analysis::Beat* tell_finding(const RunView& view, const analysis::Finding&
     column.paragraph(finding.message, Ink::text, heading_size - 1, Face::bold);
     const analysis::Beat* clicked = tell_beats(finding.story, &finding, column);
     column.y += 4;
-    if (finding.step < view.step_count()) column.paragraph(view.captions[finding.step], Ink::muted, story_size);
+    if (finding.step < view.step_count()) column.paragraph(view.caption_at(finding.step), Ink::muted, story_size);
     if (is_lesson && view.step_count() > 0) return clicked;
     if (!finding.fix.empty()) column.paragraph("Fix: " + finding.fix, Ink::muted, story_size);
     if (&finding == view.finding()) column.paragraph(view.walk_in_words(), Ink::muted, story_size);
@@ -51,7 +51,7 @@ void tell_start(const State& state, Column& column) {
 
 void tell_step(const State& state, const RunView& view, Column& column) {
     column.paragraph(view.headline, Ink::text, heading_size - 2, Face::bold);
-    column.paragraph(view.captions[view.step], Ink::text, body_size + 1);
+    column.paragraph(view.caption_at(view.step), Ink::text, body_size + 1);
     if (view.step == 0) tell_start(state, column);
     if (view.shows_finding()) column.paragraph("Earlier: " + view.finding()->message + ".", Ink::muted, story_size);
     if (view.timeline.loop_at(view.step) != nullptr)

@@ -14,10 +14,12 @@ __global__ void sides(const Point* row, int* wrong) {
     if (to.x - from.x != 1) atomicAdd(wrong, 1);
 }
 
-Point row[4096];
+const int blocks = 256;
+Point row[blocks * 1024];
 
 int main() {
-    for (int i = 0; i < 4096; ++i) row[i] = {1.0f * i, 0};
+    for (int i = 0; i < blocks * 1024; ++i)
+        row[i] = {1.0f * i, 0};
     Point* d_row;
     cudaMalloc(&d_row, sizeof row);
     cudaMemcpy(d_row, row, sizeof row,
@@ -26,7 +28,7 @@ int main() {
     int wrong, *d_wrong;
     cudaMalloc(&d_wrong, sizeof wrong);
     cudaMemset(d_wrong, 0, sizeof wrong);
-    sides<<<4, 1024>>>(d_row, d_wrong);
+    sides<<<blocks, 1024>>>(d_row, d_wrong);
     cudaMemcpy(&wrong, d_wrong, sizeof wrong,
                cudaMemcpyDeviceToHost);
     puts(wrong > 0 ? "some sides are wrong" : "all right");

@@ -101,6 +101,7 @@ function showThread() {
   const story = beginStep(now.at, finding ? [finding] : []);
   for (const [at, warps] of now.warps) if (lines.has(at)) addMark(lines.get(at), warps, "device");
   finding ? tellFinding(story, finding) : now.says.forEach((text, index) => add(story, index ? "p" : "h2", text));
+  if (finding) for (const caption of now.captions) add(story, "p", caption);
   if (finding) tellRemedy(story, finding);
   add(story, "p", `Launch ${thread.launch}: ${thread.title}.` + (thread.is_stretch ? " These are only some of a long block's steps; structlab view has the rest." : ""), "quiet");
   get("words").textContent = joined(pieces, now.words);
@@ -124,8 +125,13 @@ function keysOfThread() {
     while (thread.steps[at + by] && !thread.steps[at].barrier) at += by;
     goToVisit(thread.first + at);
   };
+  const goToMistake = () => {
+    const isMistake = each => each.finding !== null;
+    const found = run.inside.threads.find(each => each.launch === thread.launch && each.steps.some(isMistake));
+    if (found) follow(found, run.inside, found.first + found.steps.findIndex(isMistake));
+  };
   const leave = () => go(step);
-  return {i: leave, Escape: leave, k: () => enter({launch: thread.launch}), d: goToBarrier(1), D: goToBarrier(-1),
+  return {i: leave, Escape: leave, k: goToMistake, d: goToBarrier(1), D: goToBarrier(-1),
           ArrowDown: () => moveThread(1), ArrowUp: () => moveThread(-1), "/": () => get("thread").select()};
 }
 

@@ -118,6 +118,17 @@ void InsideView::go_to_step(BlockStep step) {
     problem.clear();
 }
 
+const analysis::Finding* finding_inside(const analysis::Analysis& run, const analysis::NumberedLaunch& launch,
+                                        const analysis::Finding* preferred) {
+    const auto is_here = [&](const analysis::Finding& finding) {
+        return std::ranges::any_of(finding.story,
+                                   [&](const analysis::Beat& beat) { return beat.moment && beat.step == launch.work; });
+    };
+    if (preferred != nullptr && is_here(*preferred)) return preferred;
+    const auto first = std::ranges::find_if(run.findings, is_here);
+    return first != run.findings.end() ? &*first : nullptr;
+}
+
 void InsideView::enter(std::uint64_t launch_number, const trace::Thread& thread) {
     const analysis::NumberedLaunch wanted = analysis::launch_that_ran(run->model, launch_number);
     analysis::require_within(wanted, thread);

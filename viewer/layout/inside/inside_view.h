@@ -8,6 +8,7 @@
 #include "analysis/inside/block_memory.h"
 #include "analysis/inside/launches.h"
 #include "viewer/layout/inside/area_table.h"
+#include "viewer/layout/inside/thread_caption.h"
 
 namespace structlab::viewer {
 
@@ -56,6 +57,10 @@ struct Selection {
     std::optional<std::size_t> current{};
 };
 
+// A finding that names a thread of the launch: the preferred one, or else the first.
+const analysis::Finding* finding_inside(const analysis::Analysis& run, const analysis::NumberedLaunch& launch,
+                                        const analysis::Finding* preferred);
+
 class InsideView {
 public:
     struct Errand {
@@ -70,7 +75,7 @@ public:
     InsideView& operator=(const InsideView&) = delete;
 
     const std::shared_ptr<const analysis::Analysis> run;
-    std::map<trace::Line, std::string> captions;
+    std::vector<ThreadCaption> captions;
     std::vector<Errand> errands;  // whoever takes one calls one of its two functions, unless the view is gone by then
     bool is_waiting = false;
     bool is_left = false;  // the reader has asked for the whole run

@@ -166,7 +166,9 @@ void draw_inner_story(const InsideView& view, const Rect& rect, Sheet& sheet) {
         }
     }
     if (view.selected) return draw_uses(view, right, sheet);
-    if (view.is_at_finding()) {
+    if (view.is_at_finding() && !view.captions.empty()) {
+        for (const std::string& caption : captions_now(view)) sheet.paragraph(right, caption, Ink::text, 15);
+    } else if (view.is_at_finding()) {
         sheet.fix = {split, rect.top + 5, rect.right - 5, rect.bottom - 5};
         sheet.paragraph(right, "Fix", Ink::device, 14, Face::bold);
         sheet.paragraph(right, view.finding->fix, Ink::text, 14);

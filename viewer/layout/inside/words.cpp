@@ -226,6 +226,22 @@ std::string request_in_words(const analysis::Block& block, const trace::MemoryAc
                                        trace::cost_of(space, request));
 }
 
+std::vector<std::string> captions_now(const InsideView& view) {
+    const Follower& follower = *view.first;
+    const trace::BlockRecord& record = *follower.block->record;
+    std::vector<std::string> texts;
+    if (follower.visits.empty() || record.block != trace::Triple{} || record.first_step > 0) return texts;
+    const analysis::Visit visit = follower.visits[follower.visit_index()];
+    for (const ThreadCaption& caption : view.captions) {
+        const bool is_in_warp = caption.thread / trace::lane_count == follower.thread / trace::lane_count;
+        if (caption.launch != view.launch.number || !is_in_warp || caption.step != visit.last) continue;
+        const trace::Thread its{{}, trace::index_of(caption.thread, view.launch->block)};
+        texts.push_back((caption.thread == follower.thread ? "" : "Of " + thread_in_words(view, its) + ": ") +
+                        caption.text);
+    }
+    return texts;
+}
+
 std::vector<std::string> narration_of(const InsideView& view) {
     const Follower& follower = *view.first;
     const std::string thread = "T" + thread_in_words(view, follower.who()).substr(1);
@@ -233,6 +249,7 @@ std::vector<std::string> narration_of(const InsideView& view) {
         std::vector<std::string> story{view.finding->message};
         for (const analysis::Beat& beat : view.finding->story)
             story.push_back(fmt::format("{}. {}", story.size(), beat.text));
+        std::ranges::move(captions_now(view), std::back_inserter(story));
         return story;
     }
     if (follower.visits.empty()) {
@@ -248,8 +265,7 @@ std::vector<std::string> narration_of(const InsideView& view) {
     if (accesses.size() > deeds.size())
         deeds.push_back(fmt::format("and made {} more accesses", accesses.size() - deeds.size()));
     if (!deeds.empty()) paragraphs.push_back(fmt::format("It {}.", fmt::join(deeds, "; ")));
-    if (const auto caption = view.captions.find(follower.line()); caption != view.captions.end())
-        paragraphs.push_back(caption->second);
+    std::ranges::move(captions_now(view), std::back_inserter(paragraphs));
     return paragraphs;
 }
 

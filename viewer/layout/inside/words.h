@@ -34,6 +34,8 @@ std::string request_in_words(const analysis::Block& block, const trace::MemoryAc
 
 // What the chosen thread has just done. The first is the heading.
 std::vector<std::string> narration_of(const InsideView& view);
+// A lesson's, on what the thread's warp has just done.
+std::vector<std::string> captions_now(const InsideView& view);
 // All that the picture shows.
 std::string inside_in_words(const InsideView& view);
 
