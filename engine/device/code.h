@@ -148,6 +148,7 @@ struct Op {
     Rounding rounding = Rounding::nearest;
     bool flush_to_zero = false;
     bool saturate = false;
+    bool names_shared = false;                    // its address is not generic, but in shared memory
     std::optional<trace::Arithmetic> arithmetic;  // if it can make a NaN or an infinity
     Slot guard;
     std::array<Slot, 4> outputs;

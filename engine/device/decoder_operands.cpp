@@ -161,6 +161,7 @@ void Decoder::address(const ptx::Operand& operand, ptx::Space space) {
     if (operand.kind != Kind::address || operand.items.size() != 1) throw UnsupportedForm();
     const ptx::Operand& base = operand.items[0];
     op_.offset = operand.value;
+    op_.names_shared = space == ptx::Space::shared;
     if (base.kind == Kind::reg || base.kind == Kind::integer) {
         input(base, u32_type);
         // A kernel's arguments have generic addresses; a function's live in the thread's stack.

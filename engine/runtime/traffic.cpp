@@ -24,6 +24,7 @@ public:
         warp_ = {access.warp.block->number, access.warp.number};
         code_ = access.warp.grid->launch.kernel;
         request_.size = access.size;
+        request_.names_shared = access.site.op->names_shared;
         if (request_.lanes == 0) {
             for (unsigned lane = 0; lane < device::warp_size; ++lane)
                 request_.addresses[lane] = raw(access.address(lane));

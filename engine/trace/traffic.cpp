@@ -36,9 +36,21 @@ std::uint64_t deepest_bank(std::span<const std::uint64_t> rising) {
     return std::ranges::max(words);
 }
 
-// Wide requests are served by half or quarter warp. In -G code on an H100, that holds even if lanes want the same bytes.
+bool is_in_pairs(const WarpRequest& request, unsigned distance) {
+    for (unsigned lane = 0; lane < lane_count; ++lane) {
+        const unsigned other = lane ^ distance;
+        if (request.has(lane) && request.has(other) && request.addresses[lane] != request.addresses[other])
+            return false;
+    }
+    return true;
+}
+
+// Wide requests are served by half or quarter warp. If neighbours want the same, an instruction that is for shared
+// memory alone serves twice as many.
 unsigned lanes_served_together(const WarpRequest& request) {
-    return request.size <= bank_bytes ? lane_count : bank_count * bank_bytes / request.size;
+    if (request.size <= bank_bytes) return lane_count;
+    const unsigned lanes = bank_count * bank_bytes / request.size;
+    return request.names_shared && (is_in_pairs(request, 1) || is_in_pairs(request, 2)) ? 2 * lanes : lanes;
 }
 
 }  // namespace

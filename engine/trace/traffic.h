@@ -20,6 +20,7 @@ struct WarpRequest {
     std::uint32_t lanes = 0;
     std::uint32_t size = 0;
     std::array<std::uint64_t, lane_count> addresses{};  // of the lanes that take part
+    bool names_shared = false;  // the instruction is for shared memory alone, as an optimised build's mostly are
 
     [[nodiscard]] bool has(unsigned lane) const { return (lanes >> lane & 1) != 0; }
 };

@@ -90,6 +90,12 @@ std::string optimisers_part(const std::vector<const Traffic*>& instructions, con
     for (const Traffic* each : instructions) repeats += each->kind != trace::AccessKind::atomic ? each->repeats : 0;
     if (2 * repeats >= cost.requests)
         return "may keep the value in a register, since each warp comes back to the same place";
+    if (std::ranges::any_of(instructions, [](const Traffic* each) {
+            WarpRequest direct = each->costliest;
+            direct.names_shared = true;
+            return trace::cost_of(each->space, direct) != trace::cost_of(each->space, each->costliest);
+        }))
+        return "may take half the passes, since neighbouring lanes want the same";
     const auto any_pair = [&](auto holds) {
         return std::ranges::any_of(instructions, [&](const Traffic* one) {
             return std::ranges::any_of(instructions, [&](const Traffic* other) {

@@ -50,9 +50,11 @@ std::string deed_of(const InsideView& view, const trace::MemoryAccess& access) {
             return false;
         });
     if (is_replaced) return fmt::format("{} {}", verb, path.text);
-    return fmt::format(
-        "{} {} = {}", verb, path.text,
-        value_in_words(view, {{place.object, path.offset}, path.type, path.field, block.model.type(path.type).size}));
+    const std::string value =
+        value_in_words(view, {{place.object, path.offset}, path.type, path.field, block.model.type(path.type).size});
+    if (access.kind == trace::AccessKind::read && value == "?")
+        return fmt::format("read {}, which nothing has written", path.text);
+    return fmt::format("{} {} = {}", verb, path.text, value);
 }
 
 std::string ending_of(const Follower& follower) {
