@@ -42,7 +42,8 @@ std::vector<Pause> pauses_of(const analysis::Analysis& run, const analysis::Bloc
         const analysis::ThreadValues begun(block, thread, visit.first);
         const bool is_call = begun.stack.size() > stack.size();
         const bool has_returned = begun.stack.size() < stack.size();
-        const bool goes_round = !is_call && at < stack.front().at && run.source.line(at).find("while") != std::string::npos;
+        const bool goes_round =
+            !is_call && at < stack.front().at && run.source.line(at).find("while") != std::string::npos;
         if (!goes_round && !(has_returned && stack.at(1).at == at)) {
             const analysis::ThreadValues values(block, thread, is_call ? visit.first : before);
             analysis::StackFrame frame = values.stack.at(has_returned ? 1 : 0);
@@ -137,7 +138,8 @@ TEST_CASE("Requests, sectors and passes are those that Nsight Compute counted on
         if (line["space"] == "global") add("l1tex__t_requests_pipe_lsu_mem_global_op_", "requests");
         if (line["space"] == "global") add("l1tex__t_sectors_pipe_lsu_mem_global_op_", "sectors");
     }
-    const std::string record = read_file(root() / "tests/inside" / (is_optimised ? "traffic-optimised.h100.txt" : "traffic.h100.txt"));
+    const std::string record =
+        read_file(root() / "tests/inside" / (is_optimised ? "traffic-optimised.h100.txt" : "traffic.h100.txt"));
     std::istringstream counters(record.substr(record.find('\n')));
     std::size_t compared = 0;
     std::pair<std::string, std::string> name;

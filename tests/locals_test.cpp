@@ -55,7 +55,10 @@ private:
 
     Piece make(int depth, bool is_in_loop) {
         const auto below = [&](unsigned count) { return static_cast<unsigned>(random_() % count); };
-        Piece piece{static_cast<Piece::Kind>(below(depth == 3 ? 4 : is_in_loop ? 8 : 6)), 0, below(variable_count), 0, below(100)};
+        Piece piece{static_cast<Piece::Kind>(below(depth == 3   ? 4
+                                                   : is_in_loop ? 8
+                                                                : 6)),
+                    0, below(variable_count), 0, below(100)};
         piece.source = (piece.target + 1 + below(variable_count - 1)) % variable_count;
         const std::string test = fmt::format("v{} % 3 == {}", piece.source, piece.number % 3);
         const std::array lines{fmt::format("v{} += v{} * 3 + {};", piece.target, piece.source, piece.number),
@@ -68,7 +71,8 @@ private:
                                fmt::format("if ({}) continue;", test)};
         // nvcc removes an assignment that nothing reads, even with -G.
         const bool assigns = piece.kind <= Piece::Kind::choice;
-        piece.line = add(lines[static_cast<std::size_t>(piece.kind)] + (assigns ? fmt::format(" out[threadIdx.x] = v{};", piece.target) : ""));
+        piece.line = add(lines[static_cast<std::size_t>(piece.kind)] +
+                         (assigns ? fmt::format(" out[threadIdx.x] = v{};", piece.target) : ""));
         if (piece.kind != Piece::Kind::branch && piece.kind != Piece::Kind::loop) return piece;
         piece.body = block(depth + 1, is_in_loop || piece.kind == Piece::Kind::loop);
         if (piece.kind == Piece::Kind::branch && below(2) == 0) {
@@ -100,12 +104,16 @@ struct Reckoning {
             std::uint32_t& target = values[piece.target];
             const bool holds = piece.holds(values);
             if (piece.kind == sum) target += values[piece.source] * 3 + piece.number;
-            if (piece.kind == copy || piece.kind == choice) target = piece.kind == copy || holds ? values[piece.source] : 5;
+            if (piece.kind == copy || piece.kind == choice)
+                target = piece.kind == copy || holds ? values[piece.source] : 5;
             if (piece.kind == constant) target = piece.number;
             note(piece.line);
             if ((piece.kind == leave || piece.kind == skip) && holds) return piece.kind;
-            if (const auto ending = piece.kind == branch ? run(holds ? piece.body : piece.other) : std::nullopt) return ending;
-            for (unsigned round = 0; piece.kind == loop && round < piece.number % 4 && run(piece.body) != leave; ++round) note(piece.line);
+            if (const auto ending = piece.kind == branch ? run(holds ? piece.body : piece.other) : std::nullopt)
+                return ending;
+            for (unsigned round = 0; piece.kind == loop && round < piece.number % 4 && run(piece.body) != leave;
+                 ++round)
+                note(piece.line);
         }
         return std::nullopt;
     }
@@ -123,7 +131,8 @@ TEST_CASE("In random kernels, each thread runs the lines and has the locals that
         launches += fmt::format("kernel{}<<<1, 8>>>(out);\n", number);
     }
     const ScratchFolder scratch;
-    write_file(scratch.path() / "random.cu", author.text + "int main() { unsigned* out; cudaMalloc(&out, 32);\n" + launches + "cudaFree(out); }\n");
+    write_file(scratch.path() / "random.cu",
+               author.text + "int main() { unsigned* out; cudaMalloc(&out, 32);\n" + launches + "cudaFree(out); }\n");
     const auto run = analyse({.file = scratch.path() / "random.cu", .keeping = trace::Keeping::all});
     for (int number = 0; number < kernel_count; ++number) {
         const analysis::Block block(course::record_of(*run, {.launch = number + 1U}), {8, 1, 1});

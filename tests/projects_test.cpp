@@ -71,11 +71,10 @@ TEST_CASE("A struct that several files describe is one type, and their header on
 
 TEST_CASE("What follows a whole program is its arguments, unless -- says otherwise", "[projects]") {
     const ProjectCopy copy;
-    write_file(
-        copy.folder / "echo.cu",
-        "#include <cstdio>\nint main(int count, char** words) {\n"
-        "    for (int i = 1; i < count; ++i) std::printf(\"[%s]\", words[i]);\n"
-        "    const int key = std::getchar();\n    return key == 'y';\n}\n");
+    write_file(copy.folder / "echo.cu",
+               "#include <cstdio>\nint main(int count, char** words) {\n"
+               "    for (int i = 1; i < count; ++i) std::printf(\"[%s]\", words[i]);\n"
+               "    const int key = std::getchar();\n    return key == 'y';\n}\n");
     write_file(copy.folder / "other.c", "int unused;\n");
     CHECK(copy.run({"run", "echo.cu", "other.c", "-x"}).output == "[other.c][-x]");
     CHECK(copy.run({"run", "echo.cu", "x", "--", "y"}).output == "[x][--][y]");

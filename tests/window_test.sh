@@ -75,7 +75,7 @@ started+=("$viewer")
 eventually has_title "An array from main - Predict"
 click 44 22
 eventually has_title "Course"
-xdotool key Right Return
+xdotool key --delay 60 Right Left Down Down Down Down Down Down Down Down Down Down Down Return
 eventually has_title "A struct with a pointer - Predict"
 xdotool key 2
 eventually grep -q '"shallow-copy": 1' "$STRUCTLAB_WORKSPACE/progress.json"

@@ -23,8 +23,13 @@ RunView run_lesson(const course::Lesson& lesson, bool fixed, bool real_gpu) {
     request.real_gpu = real_gpu;
     RunView view(course::analysed_with_lessons(record_for_viewing(request)));
     view.captions = lesson.captions_for(*view.run, fixed);
+    for (const course::Caption& caption : lesson.captions) {
+        const auto at = std::ranges::find(view.captions, caption.text);
+        if (caption.is_key && at != view.captions.end()) view.go_to(view.key_step = at - view.captions.begin());
+    }
     for (const course::InsideCaption& caption : course::captions_inside(lesson, *view.run, fixed))
-        view.kernel_captions.push_back({caption.kernel, caption.launch, caption.thread, caption.line.step, caption.text});
+        view.kernel_captions.push_back(
+            {caption.kernel, caption.launch, caption.thread, caption.line.step, caption.text});
     return view;
 }
 

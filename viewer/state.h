@@ -60,6 +60,7 @@ struct Caret {
     std::uint32_t line = 1;
     int revision = 0;  // of the draft, when it was last drawn
     bool is_leaving = false;
+    std::weak_ptr<const analysis::Analysis> marked_run;  // whose finding was last brought into sight
     // The editor clears each of these once it has acted on it.
     std::uint32_t wanted_line = 0;
     std::uint32_t line_to_show = 0;

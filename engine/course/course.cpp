@@ -84,7 +84,8 @@ Lesson read_lesson(const Table& table, const fs::path& folder) {
     for (const Table& caption : table.tables("captions")) {
         lesson.captions.push_back({caption.text("run") == "fixed", caption.text("step"),
                                    caption.get<std::size_t>("nth", 1), caption.text("text"),
-                                   caption.get<std::string>("after", ""), caption.get<std::uint32_t>("thread", 0)});
+                                   caption.get<std::string>("after", ""), caption.get<std::uint32_t>("thread", 0),
+                                   caption.get<bool>("key", false)});
     }
     return lesson;
 }

@@ -28,6 +28,7 @@ struct Caption {
     // first of its lines that has this code in it.
     std::string after;
     std::uint32_t thread = 0;
+    bool is_key = false;  // its step is the one that the run is compared at
 };
 
 // Another way to mend the lesson's program, or one that only seems to be.

@@ -74,7 +74,8 @@ void Chart::drop_late_moves(std::span<const device::Op> stretch) {
             const std::uint32_t age = move.from ? written_at[move.from->offset] : op.instruction;
             return age < (newest[move.local] = std::max(newest[move.local], age));
         });
-        for (const device::Slot output : std::span(op.outputs).first(op.output_count)) written_at[output.offset] = op.instruction + 1;
+        for (const device::Slot output : std::span(op.outputs).first(op.output_count))
+            written_at[output.offset] = op.instruction + 1;
     }
 }
 

@@ -183,7 +183,8 @@ GridCell ArrayValues::cell(std::uint64_t index, std::size_t member) const {
     const Value value = read(offset, leaf);
     if (value.state == Value::State::unwritten) return {GridCell::State::unwritten};
     if (value.state == Value::State::unrecorded) return {GridCell::State::unrecorded};
-    GridCell cell{.number = number_of_leaf(*model_, leaf, value.bits)};
+    GridCell cell{.number = number_of_leaf(*model_, leaf, value.bits),
+                  .is_address = model_->type(leaf.type).is_address()};
     for (std::uint64_t byte = offset; byte < offset + array_.members[member].size && byte < changed_.size(); ++byte)
         cell.is_changed |= changed_[byte];
     return cell;

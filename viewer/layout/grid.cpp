@@ -70,6 +70,7 @@ private:
                 const GridCell cell = grid_.cell(at);
                 if (is_alarming(cell)) return cell;
                 patch.is_changed |= cell.is_changed;
+                patch.is_address |= cell.is_address;
                 if (cell.state == State::known) patch.number += (cell.number - patch.number) / ++known;
                 if (cell.state == State::unwritten || (patch.state != State::unwritten && cell.state < patch.state))
                     patch.state = cell.state;
@@ -118,7 +119,9 @@ private:
         const auto characters = static_cast<std::size_t>(std::max(room, 0.0F) / (smallest_digits * mono_advance));
         std::string whole = cell.state == State::unwritten ? "?" : "…";
         if (cell.state == State::known) whole = grid_.text ? grid_.text(at) : brief_number(cell.number, 8);
-        std::string text = mono_width(whole, smallest_digits) <= room ? whole : brief_number(cell.number, characters);
+        std::string text = whole;
+        if (mono_width(whole, smallest_digits) > room)
+            text = cell.is_address ? fit_mono(whole, smallest_digits, room) : brief_number(cell.number, characters);
         if (text.empty() && is_alarming(cell)) text = "!";
         if (text.empty() || characters == 0) return;
         const float size = std::min({room / mono_width(text, 1), rect.height(), largest_digits});

@@ -44,6 +44,7 @@ struct GridCell {
     State state = State::known;
     double number = 0;  // NaN and the infinities are marked
     bool is_changed = false;
+    bool is_address = false;  // its number only gives it a colour
 };
 
 // Drawn large enough to be seen, however small the cells are.

@@ -202,7 +202,7 @@ private:
     }
 
     void put(float x, const std::string& text, Ink ink, Face face) {
-        const float half = mono_width(text, label_size) * 0.46F + 4;
+        const float half = mono_width(text, label_size) * 0.5F + 3;
         const Rect room{x - half, 0, x + half, 1};
         if (std::ranges::any_of(taken_, [&](const Rect& other) { return other.overlaps(room); })) return;
         taken_.push_back(room);

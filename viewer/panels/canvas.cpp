@@ -81,7 +81,11 @@ void for_each_line(const std::string& text, float size, Face face, float width, 
     for (std::string_view rest = text; !rest.empty();) {
         const std::string_view unbroken = rest.substr(0, rest.find('\n'));
         const char* end = font_of(face)->CalcWordWrapPosition(size, unbroken.begin(), unbroken.end(), width);
-        const auto length = static_cast<std::size_t>(end - rest.begin());
+        auto length = static_cast<std::size_t>(end - rest.begin());
+        // Dear ImGui also breaks after the dot of `a.b`.
+        if (const std::size_t space = unbroken.rfind(' ', length);
+            end != unbroken.end() && space != std::string_view::npos && space > length / 2)
+            length = space;
         visit(rest.substr(0, length));
         rest.remove_prefix(std::max<std::size_t>(length, rest[0] == '\n' ? 0 : 1));
         if (rest.starts_with('\n') || rest.starts_with(' ')) rest.remove_prefix(1);

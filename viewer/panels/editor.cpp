@@ -173,6 +173,11 @@ private:
             scroller.reveal(y - context * size_, y + (context + 1) * size_);
         };
         if (ImGui::IsWindowAppearing()) return;
+        if (!marks_.empty() && std::exchange(caret_.marked_run, view_->run).lock() != view_->run && !state_.is_typing) {
+            const auto lit = std::ranges::find_if(marks_, [](const StoryMark& mark) { return mark.ink != Ink::muted; });
+            reveal_line((lit != marks_.end() ? *lit : marks_.front()).at.line, 5);
+            state_.is_animating = true;
+        }
         if (const std::uint32_t line = std::exchange(caret_.line_to_show, 0)) reveal_line(line, 5);
         if (caret_.frames_to_follow == 0) return;
         --caret_.frames_to_follow;

@@ -83,7 +83,8 @@ void draw_onward(State& state, RunView& view, const Rect& rect) {
         if (button(rect, fmt::format("Finding {} of {}   →", view.finding_index + 1, view.run->findings.size()), true,
                    ImGuiKey_N))
             view.show_finding(view.finding_index + (view.is_at_finding() ? 1 : 0));
-    } else if (state.tab == Tab::broken && view.shows_finding()) {
+    } else if (state.tab == Tab::broken &&
+               (view.shows_finding() || (view.finding() == nullptr && view.step >= view.key_step))) {
         const course::Choice* prediction = state.prediction();
         if (prediction != nullptr) {
             paint(Text{{rect.left, rect.centre().y},

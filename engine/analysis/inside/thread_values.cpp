@@ -60,7 +60,7 @@ std::string ThreadValues::pointer_text(const trace::Type& type, std::uint64_t ad
         const Lead lead = model.lead_of(address, 0);
         return lead == Lead::unset ? "never set" : fmt::format("{:#x}", address);
     }
-    const std::string path = path_of(model, place, std::min(size, place.object->size() - 1)).text;
+    const std::string path = path_of(model, place, size).text;
     return path.starts_with('*') ? "&" + path.substr(1) + "[0]" : "&" + path;
 }
 

@@ -8,6 +8,7 @@ namespace structlab::viewer {
 namespace {
 
 constexpr std::size_t most_table_members = 256;
+constexpr std::uint64_t most_rows_of_one_member = 8;  // more are wrapped, as numbers are
 constexpr std::size_t accesses_asked_for_width = 256;
 
 // How many elements lie between those that two threads reach in one instruction, if their y differs by one. A block
@@ -55,7 +56,7 @@ AreaTable::AreaTable(const analysis::Block& block, const analysis::Object& shown
     leaves_ = analysis::leaves_of(*model_, id, most_table_members);
     std::erase_if(leaves_, [&](const analysis::Leaf& leaf) { return leaf.offset >= stride_; });
     if (leaves_.empty()) leaves_ = {{}};
-    if (element.has_fields() && leaves_.size() > 1) {
+    if (element.has_fields() && (leaves_.size() > 1 || count_ <= most_rows_of_one_member)) {
         for (const analysis::Leaf& leaf : leaves_)
             members.push_back(analysis::path_in(*model_, "", id, leaf.offset).text);
         for (std::string& name : members) name.erase(0, name.starts_with('.') ? 1 : 0);

@@ -190,9 +190,10 @@ private:
                 return {value.state == analysis::Value::State::unwritten ? GridCell::State::unwritten
                                                                          : GridCell::State::unrecorded};
             const auto after = written_.upper_bound(element->place.offset);
-            return {GridCell::State::known, number_in(block_.model.type(element->type), value.bits),
-                    after != written_.begin() &&
-                        element->place.offset < std::prev(after)->first + std::prev(after)->second};
+            return {
+                GridCell::State::known, number_in(block_.model.type(element->type), value.bits),
+                after != written_.begin() && element->place.offset < std::prev(after)->first + std::prev(after)->second,
+                block_.model.type(element->type).is_address()};
         };
         if (!table_.members.empty() || !block_.model.type(table_.at({}).value_or(Element{}).type).is_number())
             made.text = [this](CellIndex at) {

@@ -69,6 +69,8 @@ private:
         if (!centre_ || centre_.line > count) return 1;
         const float room = rect_.height() - 8;
         const analysis::Statement* function = view_.run->source.function_at(centre_);
+        if (function == nullptr)  // at its closing brace
+            function = view_.run->source.function_at({centre_.file, centre_.line - 1});
         const std::uint32_t start =
             function != nullptr ? std::min(function->whole.line().line, centre_.line) : centre_.line;
         std::uint32_t top = centre_.line;
