@@ -6,6 +6,7 @@
 #include "viewer/insides.h"
 #include "viewer/layout/inside/sheet.h"
 #include "viewer/layout/inside/words.h"
+#include "viewer/runs.h"
 
 namespace structlab::tests {
 namespace {
@@ -155,6 +156,35 @@ TEST_CASE("A damaged block in a trace is refused or shown, and does no harm", "[
     }
     CHECK(shown > 0);
     CHECK(refused > 0);
+}
+
+TEST_CASE("Elements are numbered from the kernel's own pointer, and one struct has a row for each member", "[inside]") {
+    const auto view = entered(kept_case("behind"));
+    view->go_to_visit(2);
+    const std::string words = inside_in_words(*view);
+    CHECK_THAT(words, ContainsSubstring("It read middle[-2] = 1.0; wrote edges->right = 1.0."));
+    CHECK_THAT(words, ContainsSubstring("middle = &middle[0]\n  edges = &edges[0]\n"));
+    CHECK_THAT(words, ContainsSubstring("\n  [-3] 0.0 1.0 2.0 3.0"));
+    CHECK_THAT(words, ContainsSubstring("  .right 1.0\n  .top 0.0\n  .bottom 0.0\n  .cells &middle[0]\n"));
+    std::mt19937 random(1);
+    for (int round = 0; round < 100; ++round) wander(*view, random, true);
+}
+
+TEST_CASE("A lesson's captions are on their thread's steps, and its launch opens on that thread", "[inside]") {
+    const course::Course course = course::load_course(root());
+    const viewer::RunView run = viewer::run_lesson(course.lesson("adding-to-a-member"), false, false);
+    CHECK_THAT(run.caption_at(run.key_step), ContainsSubstring("Press I"));
+    const auto view = viewer::inside_of(run, 1);
+    viewer::fetch_at_once(*view);
+    CHECK(narration_of(*view).back().starts_with("Each thread has its own price"));
+    order(*view, "thread 2");
+    view->step_by(1);
+    CHECK(narration_of(*view).back().starts_with("Of thread 1: This thread stored"));
+    view->step_by(1);
+    CHECK(captions_now(*view).empty());
+
+    const viewer::RunView fixed = viewer::run_lesson(course.lesson("fetching-results"), true, false);
+    CHECK_THAT(fixed.captions[fixed.key_step], ContainsSubstring("The new prices replace the old ones"));
 }
 
 }  // namespace structlab::tests

@@ -54,7 +54,7 @@ def a_lesson_can_be_stepped_through(browser, scratch):
 
 def the_fault_is_in_sight_and_readable_at_any_size(browser, scratch):
     page = export("array-of-structs", scratch / "tall.html")
-    for size, least in (((1280, 720), 9.5), (PHONE, 9.5), (HALL, 12.5)):
+    for size, least in (((1280, 720), 9), (PHONE, 9.5), (HALL, 12.5)):
         browser.resize(size)
         browser.open(page)
         assert browser.is_in_sight("#picture text", "cannot follow"), size

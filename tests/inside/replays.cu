@@ -121,6 +121,17 @@ void run_chain() {
     report<<<1, 1>>>(large, managed, count);
 }
 
+struct Edges {
+    float left, right, top, bottom;
+    const float* cells;
+};
+
+__global__ void behind(const float* middle, Edges* edges) {
+    const int i = threadIdx.x;
+    edges[0].cells = middle;
+    edges->right = middle[i - 2];
+}
+
 int main(int, char** words) {
     const std::string name = words[1];
     std::vector<float> values(24 * 24);
@@ -130,6 +141,7 @@ int main(int, char** words) {
     if (name == "product") product<<<dim3(3, 3), dim3(8, 8)>>>(in, in, out, 24);
     if (name == "shift") shift<<<dim3(3, 3), dim3(8, 8)>>>({24, 24, in}, {24, 24, out});
     if (name == "tally") tally<<<2, 32>>>(on_device(std::vector<int>(1)), on_device(std::vector<Body>(64)));
+    if (name == "behind") behind<<<1, 1>>>(in + 3, on_device(std::vector<Edges>(1)));
     if (name == "chain") run_chain();
     if (name == "relay") relay<<<2, 1>>>(on_device(std::vector<int>(2)));
     if (name == "grind") grind<<<1, 32>>>(on_device(std::vector<unsigned>(32)), 300);

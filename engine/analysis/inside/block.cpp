@@ -63,6 +63,16 @@ trace::Trace births_of(const trace::BlockRecord& record) {
     return names;
 }
 
+// A kernel that is given `data + 3` counts from there.
+void number_from_its_handle(const Model& model, Object& object) {
+    const auto holder = std::ranges::find_if(
+        object.holders, [&](const Holding* each) { return path_of(model, each->place).text == object.handle; });
+    const std::uint64_t stride = model.type(object.element).size;
+    if (object.is_variable() || holder == object.holders.end() || stride == 0) return;
+    const std::uint64_t offset = (*holder)->value - object.birth->address;
+    if (offset < object.size() && offset % stride == 0) object.first = offset;
+}
+
 }  // namespace
 
 Block::Block(std::shared_ptr<const trace::BlockRecord> recorded, const trace::Triple& threads)
@@ -80,6 +90,7 @@ Block::Block(std::shared_ptr<const trace::BlockRecord> recorded, const trace::Tr
         if (!object.is_variable() && model.type(object.element).size <= 1 && cast != casts.end() &&
             cast->first - object.birth->address < object.size())
             object.element = cast->second;
+        number_from_its_handle(model, object);
     }
     std::ranges::sort(by_address_, {}, [](const Object* object) { return object->birth->address; });
     for (BlockStep index = 0; index < record->steps.size(); ++index) {

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t most_table_members = 256;
 constexpr std::uint64_t most_rows_of_one_member = 8;  // more are wrapped, as numbers are
+constexpr std::uint64_t most_members_across_one_struct = 3;
 constexpr std::size_t accesses_asked_for_width = 256;
 
 // How many elements lie between those that two threads reach in one instruction, if their y differs by one. A block
@@ -62,6 +63,8 @@ AreaTable::AreaTable(const analysis::Block& block, const analysis::Object& shown
         for (std::string& name : members) name.erase(0, name.starts_with('.') ? 1 : 0);
         rows = std::max<std::uint64_t>(count_, 1);
         columns = leaves_.size();
+        is_one_struct = rows == 1 && columns > most_members_across_one_struct;
+        if (is_one_struct) std::swap(rows, columns);
         return;
     }
     const trace::Type* row = &model_->type(shown.element);
@@ -73,9 +76,17 @@ AreaTable::AreaTable(const analysis::Block& block, const analysis::Object& shown
     rows = std::max<std::uint64_t>((count_ + columns - 1) / columns, 1);
 }
 
+std::string AreaTable::row_label(std::uint64_t row) const {
+    if (is_one_struct) return "." + members[row];
+    const std::uint64_t index = row * (members.empty() ? columns : 1) - object->first / stride_;
+    return "[" + std::to_string(static_cast<std::int64_t>(index)) + "]";
+}
+
 std::optional<Element> AreaTable::at(CellIndex cell) const {
+    if (cell.row >= rows || cell.column >= columns) return std::nullopt;
+    if (is_one_struct) std::swap(cell.row, cell.column);
     const std::uint64_t index = members.empty() ? cell.row * columns + cell.column : cell.row;
-    if (index >= count_ || cell.column >= columns) return std::nullopt;
+    if (index >= count_) return std::nullopt;
     const analysis::Leaf& leaf = leaves_[members.empty() ? 0 : cell.column];
     const bool is_bit_field = leaf.field != nullptr && leaf.field->bit_count != 0;
     const std::uint64_t size =
@@ -88,7 +99,8 @@ std::optional<CellIndex> AreaTable::cell_of(std::uint64_t offset) const {
     if (index >= count_) return std::nullopt;
     if (members.empty()) return CellIndex{index / columns, index % columns};
     const auto after = std::ranges::upper_bound(leaves_, offset % stride_, {}, &analysis::Leaf::offset);
-    return CellIndex{index, static_cast<std::uint64_t>(std::max<std::ptrdiff_t>(after - leaves_.begin() - 1, 0))};
+    const auto member = static_cast<std::uint64_t>(std::max<std::ptrdiff_t>(after - leaves_.begin() - 1, 0));
+    return is_one_struct ? CellIndex{member, 0} : CellIndex{index, member};
 }
 
 }  // namespace structlab::viewer

@@ -22,12 +22,19 @@ public:
     std::uint64_t rows = 1;
     std::uint64_t columns = 1;
     std::vector<std::string> members;  // the columns' names, for structs
+    bool is_one_struct = false;        // with many members, which are then its rows
 
     [[nodiscard]] std::optional<Element> at(CellIndex cell) const;
     // Nothing for a byte outside it. Padding goes with the member before it.
     [[nodiscard]] std::optional<CellIndex> cell_of(std::uint64_t offset) const;
     [[nodiscard]] std::uint64_t count() const { return count_; }
-    [[nodiscard]] std::uint64_t offset_of(std::uint64_t index) const { return index * stride_; }
+    [[nodiscard]] std::uint64_t stride() const { return stride_; }
+    // Indices count from where the kernel's own pointer leads.
+    [[nodiscard]] std::uint64_t offset_of(std::uint64_t index) const { return object->first + index * stride_; }
+    [[nodiscard]] const std::string& member_at(CellIndex cell) const {
+        return members[is_one_struct ? cell.row : cell.column];
+    }
+    [[nodiscard]] std::string row_label(std::uint64_t row) const;
 
 private:
     const analysis::Model* model_;

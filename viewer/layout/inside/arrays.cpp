@@ -78,7 +78,10 @@ private:
     [[nodiscard]] analysis::Place place_of_interest() const {
         return focus_ ? focus_ : own_.empty() ? analysis::Place{} : own_.back();
     }
-    [[nodiscard]] float index_width() const { return mono_width(fmt::format("[{}]", table_.count()), 12) + 4; }
+    [[nodiscard]] float labels_width(const Rect& room) const {
+        if (table_.is_one_struct) return std::min(room.width() / 2, 150.0F);
+        return std::max(mono_width(table_.row_label(0), 12), mono_width(table_.row_label(table_.rows - 1), 12)) + 4;
+    }
 
     void paint_cells(const GridLayout& layout) {
         paint_grid(grid(), layout, sheet_);
@@ -132,7 +135,8 @@ private:
     }
 
     float draw_part(const Rect& room) {
-        const Rect cells{room.left + index_width(), room.top + 15, room.right, room.bottom};
+        const Rect cells{room.left + labels_width(room), room.top + (table_.is_one_struct ? 0.0F : 15.0F), room.right,
+                         room.bottom};
         choose_part(cells, readable_cell);
         const GridLayout layout(shown_.row, shown_.column, cells, {table_.members.empty() ? 56.0F : 130.0F, 26});
         paint_cells(layout);
@@ -144,7 +148,8 @@ private:
         const float y = card.top + 13;
         const float taken =
             sheet_.write({card.left + 8, y}, title_of(*table_.object), Ink::text, 15, Face::mono, card.width() * 0.55F);
-        std::string type = type_name_of(block_.model, *table_.object);
+        std::string type =
+            type_name_of(block_.model, {.birth = table_.object->birth, .element = table_.object->element});
         const float room = card.width() - taken - 24;
         const std::string shaped = fmt::format("{} as {} × {}", type, table_.rows, table_.columns);
         if (table_.members.empty() && table_.rows > 1 && type.find("][") == std::string::npos &&
@@ -154,17 +159,15 @@ private:
     }
 
     void draw_labels(const GridLayout& layout, float left) const {
-        for (std::uint64_t row = 0; row < shown_.row; ++row) {
-            const std::uint64_t index = (start_.row + row) * (table_.members.empty() ? table_.columns : 1);
-            sheet_.texts.push_back(
-                {{left, layout.rect_of({row, 0}).centre().y}, fmt::format("[{}]", index), Ink::faint, 12});
-        }
-        for (std::uint64_t column = 0; column < shown_.column; ++column) {
+        for (std::uint64_t row = 0; row < shown_.row; ++row)
+            sheet_.write({left, layout.rect_of({row, 0}).centre().y}, table_.row_label(start_.row + row),
+                         table_.is_one_struct ? Ink::muted : Ink::faint, 12, Face::mono, layout.rect().left - left - 3);
+        for (std::uint64_t column = 0; column < shown_.column && !table_.is_one_struct; ++column) {
             const Rect cell = layout.rect_of({0, column});
             sheet_.write({cell.centre().x, cell.top - 8},
                          table_.members.empty() ? fmt::format("+{}", start_.column + column)
                                                 : table_.members[start_.column + column],
-                         Ink::muted, 12, Face::mono, cell.width(), Align::centre);
+                         Ink::muted, 12, Face::mono, cell.width() - 5, Align::centre);
         }
     }
 
@@ -217,6 +220,7 @@ private:
         if (is_blamed) {
             const std::string label = cell ? view_.finding->focus.label : "outside it";
             text = "× " + analysis::path_of(block_.model, place).text + (label.empty() ? "" : ": " + label);
+            if (cell && !label.empty() && 0.85F * mono_width(text, 13) > rect.width()) text = "× " + label;
         }
         const float taken = sheet_.write({rect.left, rect.centre().y}, text, is_blamed ? Ink::alarm : Ink::text, 13,
                                          is_blamed ? Face::sans : Face::mono, rect.width());

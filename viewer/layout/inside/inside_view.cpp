@@ -114,6 +114,7 @@ void InsideView::go_to_step(BlockStep step) {
     frame = request = 0;
     scrolled_lines = 0;
     cursor = {};
+    scrolled_locals.reset();
     first_table.reset();
     problem.clear();
 }

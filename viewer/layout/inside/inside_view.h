@@ -93,7 +93,7 @@ public:
     std::size_t request = 0;   // among the line's
     trace::Line cursor;        // a line that is chosen, to go to
     int scrolled_lines = 0;
-    int scrolled_locals = 0;
+    std::optional<int> scrolled_locals;      // until the reader scrolls, what has changed is in sight
     std::optional<std::size_t> first_table;  // once the reader has scrolled
 
     // These throw base::Error for a launch, block or thread that there is not.

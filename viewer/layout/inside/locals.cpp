@@ -39,11 +39,14 @@ public:
         const auto room = static_cast<std::size_t>(std::max((rect.height() - 12) / local_row, 2.0F));
         const bool is_cut = rows.size() > room;
         const std::size_t shown = is_cut ? room - 1 : rows.size();
-        const std::size_t start = std::clamp<std::ptrdiff_t>(view_.scrolled_locals, 0, rows.size() - shown);
+        const auto is_new = [&](const LocalRow& row) { return is_cut && row.local && has_changed(row); };
+        const auto last_new = std::find_if(rows.rbegin(), rows.rend(), is_new).base() - rows.begin();
+        const std::size_t start = std::clamp<std::ptrdiff_t>(
+            view_.scrolled_locals.value_or(last_new - static_cast<std::ptrdiff_t>(shown)), 0, rows.size() - shown);
         sheet_.targets.push_back({.rect = rect,
                                   .scroll =
-                                      [most = static_cast<int>(rows.size() - shown)](InsideView& view, int by) {
-                                          view.scrolled_locals = std::clamp(view.scrolled_locals + 2 * by, 0, most);
+                                      [start, most = static_cast<int>(rows.size() - shown)](InsideView& view, int by) {
+                                          view.scrolled_locals = std::clamp(static_cast<int>(start) + 2 * by, 0, most);
                                       },
                                   .has_page_keys = true});
         float y = rect.top;

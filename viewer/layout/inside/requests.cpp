@@ -126,12 +126,11 @@ private:
             if (place && is_used && !cell && name.empty()) name = analysis::path_of(block_.model, place).text;
             if (!is_data) continue;
             if (name.empty())
-                name = analysis::path_of(block_.model,
-                                         {place.object, place.offset / table->offset_of(1) * table->offset_of(1)},
-                                         std::min(table->offset_of(1), place.object->size() - 1))
+                name = analysis::path_of(block_.model, {place.object, place.offset / table->stride() * table->stride()},
+                                         std::min(table->stride(), place.object->size() - 1))
                            .text;
             if (table->members.empty()) continue;
-            const std::string& member = table->members[cell->column];
+            const std::string& member = table->member_at(*cell);
             const std::string label =
                 member.substr(member.rfind('.') + 1, static_cast<std::size_t>(part.width() / (11 * mono_advance)));
             sheet_.texts.push_back(

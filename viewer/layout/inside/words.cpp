@@ -100,10 +100,11 @@ std::string table_in_words(const InsideView& view, const AreaTable& table) {
                             start.column, end.column - 1, table.columns);
     text += "):\n";
     for (CellIndex cell = start; cell.row < end.row; ++cell.row) {
-        text += fmt::format("  [{}]", table.members.empty() ? cell.row * table.columns + start.column : cell.row);
+        text += "  " + table.row_label(cell.row) +
+                (table.members.empty() && start.column > 0 ? fmt::format("+{}", start.column) : "");
         for (cell.column = start.column; cell.column < end.column; ++cell.column) {
             if (const std::optional<Element> element = table.at(cell))
-                text += " " + (table.members.empty() ? "" : table.members[cell.column] + "=") +
+                text += " " + (table.members.empty() || table.is_one_struct ? "" : table.member_at(cell) + "=") +
                         value_in_words(view, *element);
         }
         text += "\n";
