@@ -67,6 +67,13 @@ TEST_CASE("inspect lists a thread's lines with the locals after each, and a call
     }
 }
 
+TEST_CASE("Short reals are shown as numbers, and a cooperative group is not spelled out", "[inside]") {
+    const base::Finished finished = structlab({"inspect", "--json", root() / "tests/inside/toolkit_types.cu"});
+    CHECK(
+        nlohmann::json::parse(finished.output)["steps"].back()["locals"] ==
+        nlohmann::json{{"out", "&out[0]"}, {"group", "{…}"}, {"pair", "{x = 1.5, y = -0.099976}"}, {"rough", "300.0"}});
+}
+
 TEST_CASE("A late launch finds memory as the host and the earlier launches left it", "[inside]") {
     for (const trace::Keeping keeping : {trace::Keeping::all, trace::Keeping::suspects}) {
         const auto run = kept_case("chain", keeping);

@@ -24,6 +24,37 @@ std::string as_text(const trace::Trace& run) {
 
 }  // namespace
 
+TEST_CASE("A byte has the value of the last store that carried it, at every time", "[trace]") {
+    constexpr std::uint64_t size = 150;
+    std::mt19937 random(1);
+    for (int round = 0; round < 30; ++round) {
+        trace::Trace run{{.sources = {{}}},
+                         {trace::Step{}, trace::Birth{1, trace::Storage::device_global, 4096, size}}};
+        std::vector<std::vector<int>> memory{std::vector(size, -1)};
+        for (int count = 0; count < 60; ++count) {
+            const std::uint64_t piece = 1 + random() % (round % 2 == 0 ? 3 : 30);
+            const trace::Run pieces{random() % 6 * 12, piece, piece + 1 + random() % 9, 1 + random() % 2};
+            trace::Store store{.object = 1};
+            store.set_run(pieces);
+            memory.push_back(memory.back());
+            for (std::uint64_t byte = 0; byte < pieces.count * piece; ++byte)
+                memory.back()[pieces.start + byte / piece * pieces.stride + byte % piece] =
+                    store.bytes.values.emplace_back(random() % 250);
+            run.events.emplace_back(store);
+        }
+        run = read_text(as_text(run));
+        const analysis::Model model(run);
+        for (std::size_t stores = 0; stores < memory.size(); ++stores) {
+            std::vector<int> values;
+            for (std::uint64_t offset = 0; offset < size; ++offset) {
+                const analysis::Value value = model.read({&model.objects.front(), offset}, 1, 2 + stores);
+                values.push_back(value.is_known() ? static_cast<int>(value.bits) : -1);
+            }
+            REQUIRE(values == memory[stores]);
+        }
+    }
+}
+
 TEST_CASE("Traces of format 1 open whole", "[trace]") {
     for (const char* name : {"version-1.trace", "version-1-gpu.trace"}) {
         const std::string text = read_file(root() / "tests/formats" / name);

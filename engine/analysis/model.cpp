@@ -20,9 +20,13 @@ const Write* last_carrying(const Object& object, std::uint64_t offset, Time time
     const auto chunk = object.writes_by_chunk.find(offset / chunk_size);
     if (chunk == object.writes_by_chunk.end()) return nullptr;
     auto entry = std::ranges::lower_bound(chunk->second, time, {},
-                                          [&](std::uint32_t index) { return object.writes[index].time; });
+                                          [&](const ChunkWrite& each) { return object.writes[each.index].time; });
     while (entry != chunk->second.begin()) {
-        const Write& write = object.writes[*--entry];
+        if (--entry; offset % chunk_size < entry->low || offset % chunk_size >= entry->high) {
+            entry = chunk->second.begin() + entry->covered_from;
+            continue;
+        }
+        const Write& write = object.writes[entry->index];
         if (write->index_of(offset) && (with_glimpses || write->writer != trace::Writer::glimpse)) return &write;
     }
     return nullptr;
@@ -80,8 +84,17 @@ void Model::add_write(const Write& write) {
     const trace::Run run = write->run();
     const std::uint64_t end = write->end_of_values();
     for (std::optional<std::uint64_t> byte = write->offset; byte && *byte < end;
-         byte = run.first_from((*byte / chunk_size + 1) * chunk_size))
-        target.writes_by_chunk[*byte / chunk_size].push_back(static_cast<std::uint32_t>(target.writes.size()));
+         byte = run.first_from((*byte / chunk_size + 1) * chunk_size)) {
+        std::vector<ChunkWrite>& earlier = target.writes_by_chunk[*byte / chunk_size];
+        const std::uint64_t low = *byte % chunk_size;
+        ChunkWrite added{static_cast<std::uint32_t>(target.writes.size()), static_cast<std::uint32_t>(earlier.size()),
+                         static_cast<std::uint16_t>(low),
+                         static_cast<std::uint16_t>(std::min(end - *byte, chunk_size - low) + low)};
+        while (added.covered_from > 0 && earlier[added.covered_from - 1].low >= added.low &&
+               earlier[added.covered_from - 1].high <= added.high)
+            added.covered_from = earlier[added.covered_from - 1].covered_from;
+        earlier.push_back(added);
+    }
     target.writes.push_back(write);
 }
 

@@ -60,6 +60,15 @@ struct Holding {
     [[nodiscard]] bool spans(Time time) const { return from < time && time <= until; }
 };
 
+// A write that carries bytes of one chunk of an object.
+struct ChunkWrite {
+    std::uint32_t index = 0;  // among the object's
+    // Going back, the writes up to this place in the chunk's list lie within this one's bounds.
+    std::uint32_t covered_from = 0;
+    std::uint16_t low = 0;
+    std::uint16_t high = 0;
+};
+
 struct Object {
     const trace::Birth* birth = nullptr;
     std::uint32_t index = 0;
@@ -68,9 +77,9 @@ struct Object {
     Timed<trace::Death> death{nullptr, never, never};
     std::vector<Write> writes;
     std::vector<Timed<trace::Contents>> contents;
-    std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> writes_by_chunk;  // of those that carry bytes
-    std::vector<const Holding*> holders;                                            // by time
-    const Object* stands_for = nullptr;  // the device variable whose stand_in this is
+    std::unordered_map<std::uint64_t, std::vector<ChunkWrite>> writes_by_chunk;
+    std::vector<const Holding*> holders;  // by time
+    const Object* stands_for = nullptr;   // the device variable whose stand_in this is
 
     // A variable has its declared type. An allocation is a row of elements, typed by the pointers that led to it.
     TypeId element = 0;

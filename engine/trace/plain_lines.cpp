@@ -102,7 +102,10 @@ struct PlainReader {
         } else if constexpr (std::is_same_v<Value, std::string>) {
             return read_word(word) && (value = word, true);
         } else if constexpr (std::is_same_v<Value, Bytes>) {
-            return read_word(word) && read_hexadecimal(word, value);
+            if (!take("\"")) return false;
+            word = rest.substr(0, rest.find('"'));
+            rest.remove_prefix(word.size());
+            return take("\"") && read_hexadecimal(word, value);
         } else if constexpr (std::is_same_v<Value, Line>) {
             return take("[") && read(value.file) && take(",") && read(value.line) && take("]");
         } else if constexpr (std::is_same_v<Value, std::vector<Line>>) {

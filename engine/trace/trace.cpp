@@ -42,20 +42,32 @@ Event decode(const std::string& name, const nlohmann::json& body) {
 std::string hexadecimal(const Bytes& bytes) {
     constexpr std::string_view digits = "0123456789abcdef";
     std::string text(2 * bytes.values.size(), '0');
-    for (std::size_t index = 0; index < bytes.values.size(); ++index) {
-        text[2 * index] = digits[bytes.values[index] >> 4];
-        text[2 * index + 1] = digits[bytes.values[index] & 15];
+    char* next = text.data();
+    for (const std::uint8_t byte : bytes.values) {
+        *next++ = digits[byte >> 4];
+        *next++ = digits[byte & 15];
     }
     return text;
 }
 
 bool read_hexadecimal(std::string_view text, Bytes& bytes) {
     bytes.values.resize(text.size() / 2);
+    // A table, since a viewed run has megabytes of these.
+    static constexpr auto digits = [] {
+        std::array<std::int8_t, 256> all{};
+        all.fill(-1);
+        for (std::int8_t digit = 0; digit < 16; ++digit)
+            all["0123456789abcdef"[digit]] = all["0123456789ABCDEF"[digit]] = digit;
+        return all;
+    }();
+    int flaws = 0;
     for (std::size_t index = 0; index < bytes.values.size(); ++index) {
-        const char* pair = &text[2 * index];
-        if (std::from_chars(pair, pair + 2, bytes.values[index], 16).ptr != pair + 2) return false;
+        const auto digit = [&](std::size_t at) { return int{digits[static_cast<unsigned char>(text[at])]}; };
+        const int value = digit(2 * index) * 16 | digit(2 * index + 1);
+        bytes.values[index] = static_cast<std::uint8_t>(value);
+        flaws |= value;
     }
-    return true;
+    return flaws >= 0;
 }
 
 void to_json(nlohmann::json& json, const Bytes& bytes) { json = hexadecimal(bytes); }

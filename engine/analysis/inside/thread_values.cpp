@@ -16,6 +16,14 @@ std::string with_point(const std::string& real) {
     return real.find_first_of(".en") == std::string::npos ? real + ".0" : real;
 }
 
+// The toolkit declares these as structs around their bits.
+bool is_short_real(const trace::Type& type) { return type.name == "__half" || type.name == "__nv_bfloat16"; }
+
+float short_real(const trace::Type& type, std::uint16_t bits) {
+    if (type.name == "__half") return static_cast<float>(std::bit_cast<_Float16>(bits));
+    return std::bit_cast<float>(std::uint32_t{bits} << 16);
+}
+
 }  // namespace
 
 std::string exact_number(const trace::Type& type, std::uint64_t bits, const trace::Field* field) {
@@ -76,11 +84,17 @@ std::string ThreadValues::text_of(TypeId id, const ValueReader& read, std::uint6
         if (index < type.count) add("…");
         return "{" + parts + "}";
     }
+    if (const Value bits = is_short_real(type) ? read(offset, type.size) : Value{}; bits.is_known())
+        return with_point(fmt::format("{:.5g}", short_real(type, static_cast<std::uint16_t>(bits.bits))));
     if (type.has_fields()) {
         for (const trace::Field& inner : type.fields) {
             if (inner.kind == trace::FieldKind::vtable || parts.size() >= longest_value) continue;
             const bool is_named = inner.kind == trace::FieldKind::member && !inner.name.empty();
-            add((is_named ? inner.name + " = " : "") + text_of(inner.type, read, offset + inner.offset, &inner));
+            // The toolkit's own business, as in a cooperative group.
+            if (!type.declared && inner.name == "_data") return "{…}";
+            const std::string text = text_of(inner.type, read, offset + inner.offset, &inner);
+            if (!is_named && text == "{…}") return text;
+            add((is_named ? inner.name + " = " : "") + text);
         }
         return "{" + parts + "}";
     }
