@@ -67,10 +67,13 @@ TEST_CASE("inspect lists a thread's lines with the locals after each, and a call
     }
 }
 
-TEST_CASE("Short reals are shown as numbers, and a cooperative group is not spelled out", "[inside]") {
+TEST_CASE("Short reals are shown as numbers, and a cooperative group is not spelled out but has its lines",
+          "[inside]") {
     const base::Finished finished = structlab({"inspect", "--json", root() / "tests/inside/toolkit_types.cu"});
+    const nlohmann::json steps = nlohmann::json::parse(finished.output)["steps"];
+    CHECK(std::ranges::count(steps, 10, [](const nlohmann::json& step) { return step["line"].get<int>(); }) == 1);
     CHECK(
-        nlohmann::json::parse(finished.output)["steps"].back()["locals"] ==
+        steps.back()["locals"] ==
         nlohmann::json{{"out", "&out[0]"}, {"group", "{…}"}, {"pair", "{x = 1.5, y = -0.099976}"}, {"rough", "300.0"}});
 }
 

@@ -168,6 +168,12 @@ std::vector<DeviceScope> DeviceProgram::scopes(const std::string& function) {
                                      : std::vector<DeviceScope>{};
 }
 
+std::vector<trace::InlinedCall> DeviceProgram::library_calls(const std::string& function) {
+    const auto entry = by_symbol_.find(function);
+    if (entry == by_symbol_.end() || !entry->second.unit->declared(entry->second.die)) return {};
+    return library_calls_in(*entry->second.unit, entry->second.die);
+}
+
 std::set<std::uint64_t> DeviceProgram::member_element_sizes() const {
     std::set<std::uint64_t> sizes;
     for (const auto& part : parts_) {

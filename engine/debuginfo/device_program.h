@@ -40,6 +40,8 @@ public:
     std::vector<trace::StackVariable> stack_variables(const std::string& function);
     // The function's own comes first. The PTX must have been parsed with its names kept.
     std::vector<DeviceScope> scopes(const std::string& function);
+    // Unoptimised PTX does not itself say where these were called.
+    std::vector<trace::InlinedCall> library_calls(const std::string& function);
 
     // 0 if the symbol is no vtable, or its class is not described.
     trace::TypeId class_with_vtable(const std::string& symbol);

@@ -12,6 +12,16 @@ CodeRange code_between(Dwarf_Addr start, Dwarf_Addr end) {
     return {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end)};
 }
 
+std::vector<CodeRange> code_of(Dwarf_Die entry) {
+    std::vector<CodeRange> code;
+    Dwarf_Addr base = 0;
+    Dwarf_Addr start = 0;
+    Dwarf_Addr end = 0;
+    for (std::ptrdiff_t next = 0; (next = dwarf_ranges(&entry, next, &base, &start, &end)) > 0;)
+        code.push_back(code_between(start, end));
+    return code;
+}
+
 // nvcc's number for a register spells its name.
 std::string name_spelled_by(std::uint64_t number) {
     std::string name;
@@ -79,11 +89,7 @@ struct ScopeReader {
             scope.function = unit.qualified_name(reference_of(entry, DW_AT_abstract_origin).value_or(entry));
             scope.called_at = unit.called_at(entry);
         }
-        Dwarf_Addr base = 0;
-        Dwarf_Addr start = 0;
-        Dwarf_Addr end = 0;
-        for (std::ptrdiff_t next = 0; (next = dwarf_ranges(&entry, next, &base, &start, &end)) > 0;)
-            scope.code.push_back(code_between(start, end));
+        scope.code = code_of(entry);
         for (const Dwarf_Die child : children_of(entry)) add_child(child, own);
     }
 
@@ -109,6 +115,19 @@ std::vector<DeviceScope> scopes_of(const Unit& unit, Dwarf_Die function, TypeTab
     ScopeReader reader{unit, types};
     reader.add(function, std::nullopt);
     return std::move(reader.scopes);
+}
+
+std::vector<trace::InlinedCall> library_calls_in(const Unit& unit, Dwarf_Die scope) {
+    std::vector<trace::InlinedCall> calls;
+    for (Dwarf_Die child : children_of(scope)) {
+        const bool is_inlined = dwarf_tag(&child) == DW_TAG_inlined_subroutine;
+        if (const trace::Line at = is_inlined && !unit.declared(child) ? unit.called_at(child) : trace::Line{}) {
+            for (const CodeRange& code : code_of(child)) calls.push_back({code.first, code.end, at});
+        } else if (is_inlined || dwarf_tag(&child) == DW_TAG_lexical_block) {
+            std::ranges::move(library_calls_in(unit, child), std::back_inserter(calls));
+        }
+    }
+    return calls;
 }
 
 }  // namespace structlab::debuginfo

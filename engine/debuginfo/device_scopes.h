@@ -32,5 +32,6 @@ struct DeviceScope {
 };
 
 std::vector<DeviceScope> scopes_of(const Unit& unit, Dwarf_Die function, TypeTable& types);
+std::vector<trace::InlinedCall> library_calls_in(const Unit& unit, Dwarf_Die scope);
 
 }  // namespace structlab::debuginfo

@@ -61,8 +61,16 @@ DataFlow::DataFlow(const Program& program, const ptx::Function& function, const 
       homes_(homes),
       definitions_(registers.size()),
       uses_(registers.size()) {
+    std::vector<Line> calls(function.instructions.size());
+    if (const auto& library_calls = program.debug().library_calls) {
+        for (const trace::InlinedCall& call : library_calls(function.name)) {
+            for (std::size_t index = call.first; index < std::min<std::size_t>(call.end, calls.size()); ++index)
+                calls[index] = call.at;
+        }
+    }
     Line line;
     for (const Instruction& instruction : function.instructions) {
+        if (const Line called_at = calls[lines_.size()]) line = called_at;
         for (const ptx::Location location : {instruction.inlined_at, instruction.location}) {
             if (const Line own = program.line_of(location)) line = own;
         }

@@ -18,6 +18,7 @@ namespace structlab::device {
 // What the debug information says. Without any, the checks that need it find nothing.
 struct DebugFacts {
     trace::FileClassifier classify;
+    std::function<std::vector<trace::InlinedCall>(const std::string& function)> library_calls;
     std::function<std::vector<trace::StackVariable>(const std::string& function)> stack_variables;
     std::function<trace::Declaration(const std::string& symbol)> variable;
     std::set<std::uint64_t> member_element_sizes;

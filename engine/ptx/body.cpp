@@ -57,9 +57,16 @@ public:
         }
     }
 
-    void keep_names(Indices& indices) const {
+    void keep_names(Indices& indices, Names names) const {
+        const auto differ = [](const Instruction& one, const Instruction& next) {
+            return one.location.file != next.location.file && one.location.file != 0;
+        };
+        if (names != Names::kept &&
+            std::ranges::adjacent_find(function_.instructions, differ) == function_.instructions.end())
+            return;
         for (const Scope& scope : scopes_) {
             for (const auto& [name, meaning] : scope.names) {
+                if (names != Names::kept && meaning.kind != Operand::Kind::label) continue;
                 if (meaning.kind == Operand::Kind::reg) {
                     function_.register_named.emplace(name, meaning.index);
                 } else {
@@ -224,10 +231,10 @@ private:
 
 }  // namespace
 
-void parse_body(Lexer& lexer, Function& function, Indices* indices) {
+void parse_body(Lexer& lexer, Function& function, Indices& indices, Names names) {
     BodyParser parser(lexer, function);
     parser.run();
-    if (indices != nullptr) parser.keep_names(*indices);
+    parser.keep_names(indices, names);
 }
 
 }  // namespace structlab::ptx

@@ -11,8 +11,8 @@ namespace structlab::ptx {
 // The index of each label's instruction, and of each variable, within its own function.
 using Indices = std::unordered_map<std::string, std::uint32_t>;
 
-// Reads from `{` to its `}`. The function's parameters and results are already among its variables. With `indices`,
-// names are kept.
-void parse_body(Lexer& lexer, Function& function, Indices* indices);
+// Reads from `{` to its `}`. The function's parameters and results are already among its variables. The names that
+// are kept go into `indices`.
+void parse_body(Lexer& lexer, Function& function, Indices& indices, Names names);
 
 }  // namespace structlab::ptx

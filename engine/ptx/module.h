@@ -121,7 +121,8 @@ struct Module {
 };
 
 // DWARF refers to a function's labels and variables by name. Where names are dropped, such a reference reads as zero.
-// Where they are kept, it reads as `named_address` plus the index of the instruction or the variable.
+// Where they are kept, it reads as `named_address` plus the index of the instruction or the variable. The labels of a
+// function with code from several files are always kept, since only DWARF says where that code was inlined.
 enum class Names : std::uint8_t { dropped, kept };
 constexpr std::uint64_t named_address = std::uint64_t{1} << 32;
 

@@ -21,7 +21,7 @@ std::vector<std::uint32_t> parse_parameters(Lexer& lexer, Function& function) {
     return indices;
 }
 
-Function parse_function(Lexer& lexer, Indices* indices) {
+Function parse_function(Lexer& lexer, Indices& indices, Names names) {
     Function function;
     function.is_kernel = lexer.take() == ".entry";
     function.results = parse_parameters(lexer, function);
@@ -35,7 +35,7 @@ Function parse_function(Lexer& lexer, Indices* indices) {
         while (lexer.accept(",")) function.max_threads *= lexer.integer();
     }
     function.has_body = !lexer.accept(";");
-    if (function.has_body) parse_body(lexer, function, indices);
+    if (function.has_body) parse_body(lexer, function, indices, names);
     return function;
 }
 
@@ -101,7 +101,7 @@ Module parse(std::string_view text, Names names) {
     while (!lexer.peek().empty()) {
         const std::string_view word = lexer.peek();
         if (word == ".entry" || word == ".func") {
-            module.functions.push_back(parse_function(lexer, names == Names::kept ? &indices : nullptr));
+            module.functions.push_back(parse_function(lexer, indices, names));
             module.functions.back().architecture = architecture;
             module.functions.back().linkage = std::exchange(linkage, Linkage::own);
             is_extern = false;

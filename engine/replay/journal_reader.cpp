@@ -143,9 +143,11 @@ Restored::Code& Restored::load(std::uint64_t module) {
     device::Variables placed;
     for (const Written* variable : known.variables)
         placed[text_in(variable->tail_of<VariableEntry>())] = &region_at(variable->as<VariableEntry>().base);
-    known.code.program =
-        std::make_unique<device::Program>(linked.module, std::move(placed), device::DebugFacts{journal_.classify},
-                                          known.entry->as<ModuleEntry>().routines_before);
+    known.code.program = std::make_unique<device::Program>(
+        linked.module, std::move(placed),
+        device::DebugFacts{journal_.classify,
+                           std::bind_front(&debuginfo::DeviceProgram::library_calls, known.code.debug.get())},
+        known.entry->as<ModuleEntry>().routines_before);
     return known.code;
 }
 

@@ -163,6 +163,9 @@ private:
         device::for_each_lane(lanes, [&](unsigned lane) {
             const std::uint64_t address = warp.get(op.inputs[0], lane) + op.offset;
             if (is_threads_own(address) || (warp.block != block_ && device::ranges::shared.holds(address))) return;
+            if (const device::Region* ours = restored_.launch.grid_barrier;
+                ours != nullptr && ours->holds(Address{address}, 1))
+                return;
             if (access.lanes == 0) access.base = address;
             access.lanes |= 1U << lane;
             distances[lane] = address - access.base;

@@ -77,9 +77,10 @@ Module& load(ptx::Module code, const std::vector<ptx::LinkedUnit>& linked_from, 
     debuginfo::DeviceProgram* debug = module.debug.get();
     if (linked_from.empty()) debug->add(code.sections, code.files);
     for (const ptx::LinkedUnit& unit : linked_from) debug->add(unit.sections, unit.files, unit.renamed);
-    device::DebugFacts facts{
-        session.classify, [debug](const std::string& function) { return debug->stack_variables(function); },
-        [debug](const std::string& symbol) { return debug->variable(symbol); }, debug->member_element_sizes()};
+    device::DebugFacts facts{session.classify, std::bind_front(&debuginfo::DeviceProgram::library_calls, debug),
+                             [debug](const std::string& function) { return debug->stack_variables(function); },
+                             [debug](const std::string& symbol) { return debug->variable(symbol); },
+                             debug->member_element_sizes()};
     try {
         module.program =
             std::make_unique<device::Program>(std::move(code), gpu.machine.memory, std::move(facts), routines_before);

@@ -24,6 +24,8 @@ std::vector<std::string> host_flags(Language language) {
     std::vector<std::string> flags{
         "-g",        "-fsanitize=thread",       "-fsanitize=bounds-strict", "-U__SANITIZE_THREAD__",
         "-Wno-tsan", "-fno-omit-frame-pointer", "-fstack-reuse=none",       "-fPIE"};
+    // Resolving the path of every system header would take a thirtieth of a small file's time.
+    flags.emplace_back("-fno-canonical-system-headers");
     // What the C compilers that courses were written for accept.
     if (language == Language::c) flags.insert(flags.end(), {"-fpermissive", "-fcommon"});
     return flags;

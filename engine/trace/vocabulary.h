@@ -38,6 +38,13 @@ struct StackVariable : Declaration {
     std::uint64_t size = 0;
 };
 
+// Instructions of a device function that are a library's, inlined at a line of the user's.
+struct InlinedCall {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+    Line at;
+};
+
 enum class Storage : std::uint8_t {
     stack,
     host_global,

@@ -10,7 +10,7 @@ import shutil
 import threading
 import zlib
 
-from driver import HALL, HOSTILE, PHONE, ROOT, structlab
+from driver import HALL, HOSTILE, PHONE, ROOT, export, structlab
 
 ODD = "odd #name&"
 
@@ -141,6 +141,17 @@ def a_lesson_by_keyboard_alone_from_a_web_server(browser, scratch):
         assert browser.value("document.querySelector('#next').hash") == "#lesson=constant-constructor"
 
 
+def a_lesson_goes_on_inside_its_kernel(browser, scratch):
+    browser.open(export("member-array", scratch / "member.html"))
+    assert "Press I" in browser.text("#story")
+    browser.press("i")
+    assert browser.text("#story h2") == "Thread 0 has run line 10"
+    browser.press("ArrowRight", "ArrowRight")
+    assert "The first price goes in slot 0" in browser.text("#story") and "This warp writes .prices[0]" in browser.text("#story")
+    browser.press("k")
+    assert "past the end" in browser.text("#story h2")
+
+
 def an_instructors_text_stays_text(browser, scratch):
     browser.open(small_site(scratch) / "index.html")
     assert HOSTILE in browser.text("#chapters section:last-child h2")
@@ -188,6 +199,6 @@ def the_whole_course_is_small_and_every_page_opens(browser, scratch):
                 assert browser.value("document.documentElement.scrollWidth") <= size[0], (lesson, tab)
 
 
-TESTS = (a_lesson_by_touch_on_a_phone, a_lesson_by_keyboard_alone_from_a_web_server, an_instructors_text_stays_text,
+TESTS = (a_lesson_by_touch_on_a_phone, a_lesson_by_keyboard_alone_from_a_web_server, a_lesson_goes_on_inside_its_kernel, an_instructors_text_stays_text,
          a_site_has_no_solution_and_replaces_only_itself,
          *[the_whole_course_is_small_and_every_page_opens] * ("STRUCTLAB_ALL_TESTS" in os.environ))

@@ -7,6 +7,7 @@ __global__ void mix(float* out) {
     auto group = cooperative_groups::this_thread_block();
     half2 pair(1.5f, -0.1f);
     __nv_bfloat16 rough = 300.0f;
+    group.sync();
     out[group.thread_rank()] = float(pair.x) + float(rough);
 }
 

@@ -1,4 +1,4 @@
-// Threads that share memory and are ordered, in each of the ways that CUDA has. None may be accused.
+// Threads that share memory and are ordered, in each of the ways that CUDA has. None may be accused, but for the last.
 #include <cooperative_groups.h>
 #include <cuda/atomic>
 
@@ -148,3 +148,12 @@ __global__ void visit(const int* neighbours, int* depth, int* changed) {
     }
 }
 CASE(correct_breadth_first_marking) { int *neighbours = ramp(128), *depth = zeros(5), *changed = zeros(1); visit<<<2, 64>>>(neighbours, depth, changed); finish(); EXPECT(depth[4] == 1); }
+
+__global__ void meet_in_a_branch(int* out) {
+    const auto block = cooperative_groups::this_thread_block();
+    out[threadIdx.x] = 1;
+    if (threadIdx.x < 3)
+        block.sync();  // inlined_barrier
+    __syncwarp();
+}
+CASE(inlined_barrier) { meet_in_a_branch<<<1, 32>>>(zeros(32)); finish(); }

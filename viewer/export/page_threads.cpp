@@ -27,6 +27,7 @@ class ThreadWriter {
 public:
     Pieces pieces;
     std::size_t steps = 0;
+    Json openings = Json::object();  // by launch: the thread of its first block that a lesson speaks of
 
     // The one that it follows, whose present step is the one to open on.
     void add(InsideView& inside) {
@@ -63,11 +64,9 @@ public:
     }
 
     Json finish() {
-        return {{"threads", std::move(threads_)},
-                {"refusals", std::move(refusals_)},
-                {"half", half_width},
-                {"gap", between_halves},
-                {"pieces", std::move(pieces.all)}};
+        return {{"threads", std::move(threads_)},  {"refusals", std::move(refusals_)},
+                {"openings", std::move(openings)}, {"half", half_width},
+                {"gap", between_halves},           {"pieces", std::move(pieces.all)}};
     }
 
 private:
@@ -100,8 +99,11 @@ private:
             !follower.visits.empty() &&
             follower.block->step(follower.visits[follower.visit_index()].first).end == trace::StepEnd::barrier;
         const Rect& grid = left.thread_grid;
+        const std::vector<const trace::MemoryAccess*> accesses = follower.accesses();
+        const trace::MemoryAccess* request = accesses.empty() ? nullptr : accesses[inside.shown_request(accesses)];
         return {{"at", key_of(inside.line_in_frame())},
                 {"says", narration_of(inside)},
+                {"request", request != nullptr ? request_in_words(*follower.block, *request) : ""},
                 {"captions", captions_now(inside)},
                 {"finding", inside.is_at_finding() ? Json(inside.finding - inside.run->findings.data()) : Json()},
                 {"barrier", waits},
@@ -173,11 +175,13 @@ std::vector<std::uint32_t> threads_in_order(std::uint32_t count) {
 Json threads_for_page(const RunView& view, const ThreadRoom& room, InsideView* opened) {
     ThreadWriter writer;
     if (opened != nullptr) writer.add(*opened);
+    add_threads_of_findings(view, writer);
     for (const ThreadCaption& caption : view.kernel_captions) {
         const std::unique_ptr<InsideView> inside = inside_of(view, caption.launch);
-        if (writer.fetch(*inside)) writer.add(*inside);
+        if (!writer.fetch(*inside)) continue;
+        writer.add(*inside);
+        writer.openings[std::to_string(caption.launch)] = inside->first->who().thread;
     }
-    add_threads_of_findings(view, writer);
     if (room.steps == 0) return writer.finish();
     std::vector<std::pair<std::unique_ptr<InsideView>, std::vector<std::uint32_t>>> blocks;
     for (const std::uint64_t launch : launches_for_page(view)) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/inside/launches.h"
 #include "analysis/shape.h"
 #include "analysis/steps.h"
 #include "analysis/why.h"
@@ -20,13 +21,19 @@ bool is_mistake(const analysis::Finding& finding) { return finding.severity != a
 trace::StepIndex find_key_step(const analysis::Analysis& run) {
     if (!run.findings.empty() && is_mistake(run.findings.front())) return run.findings.front().step;
     trace::StepIndex found = 0;
+    bool has_own = false;
     for (trace::StepIndex index = 0; index < run.model.steps.size(); ++index) {
         const trace::StepKind kind = run.model.steps[index]->kind;
         // A last kernel that only tidies up has less to show than one that did the work.
         const bool has_worked = kind == trace::StepKind::kernel &&
                                 (found == 0 || std::ranges::binary_search(run.model.touches, index, {},
                                                                           &analysis::Timed<trace::Touch>::step));
-        if (has_worked) found = index;
+        if (!has_worked) continue;
+        // Nor does a library's have as much as the user's own.
+        const auto launch = analysis::launch_of(run.model, index);
+        const bool is_own = launch && (*launch)->declared;
+        if (is_own || !has_own) found = index;
+        has_own |= is_own;
     }
     // With no kernel, the last time that main itself wrote something.
     for (auto index = static_cast<trace::StepIndex>(run.model.steps.size()); found == 0 && index-- > 0;) {

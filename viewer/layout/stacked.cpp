@@ -65,7 +65,9 @@ Columns Stacked::columns(float width) const {
 }
 
 Scene Stacked::draw_behind(const analysis::Model& model, trace::StepIndex step, float width, float bottom) const {
-    Scene scene = draw_status(model, columns(width), step);
+    Columns beside_lanes = columns(width);
+    beside_lanes.panels[1].right = beside_lanes.cards[1].right + 14;
+    Scene scene = draw_status(model, beside_lanes, step);
     for (Box& box : scene.boxes) box.rect = box.rect.moved({0, device_top_});
     for (Text& text : scene.texts) text.at.y += device_top_;
     const std::vector<Box> status = std::exchange(scene.boxes, {});

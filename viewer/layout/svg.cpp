@@ -129,6 +129,7 @@ std::string svg_document(const std::string& title, const std::string& descriptio
     return fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{0}" height="{1:.0f}" viewBox="0 0 {0} {1:.0f}">)"
         "\n<title>{2}</title>\n<desc>{3}</desc>\n"
+        "<style>text[font-family^=Ubuntu] {{ font-size-adjust: ch-width .56; }}</style>"  // for a wider face than ours
         R"(<rect width="100%" height="100%" fill="{4}"/>)"
         "\n{5}</svg>\n",
         size.x, size.y, escaped(title), escaped(description), paints(Ink::backdrop), body);

@@ -40,6 +40,13 @@ std::string exact_number(const trace::Type& type, std::uint64_t bits, const trac
     return with_point(fmt::to_string(std::bit_cast<double>(bits)));
 }
 
+bool is_cooperative_group(const Model& model, const trace::Type& type) {
+    return !type.declared &&
+           (type.name == "thread_group" || std::ranges::any_of(type.fields, [&](const trace::Field& field) {
+                return field.kind == trace::FieldKind::base && is_cooperative_group(model, model.type(field.type));
+            }));
+}
+
 ThreadValues::ThreadValues(const Block& block, std::uint32_t thread, BlockStep at)
     : stack(block.stack_at(block.latest_of(thread, at).value())), block_(block), thread_(thread), at_(at) {}
 
@@ -86,15 +93,12 @@ std::string ThreadValues::text_of(TypeId id, const ValueReader& read, std::uint6
     }
     if (const Value bits = is_short_real(type) ? read(offset, type.size) : Value{}; bits.is_known())
         return with_point(fmt::format("{:.5g}", short_real(type, static_cast<std::uint16_t>(bits.bits))));
+    if (is_cooperative_group(block_.model, type)) return "{…}";
     if (type.has_fields()) {
         for (const trace::Field& inner : type.fields) {
             if (inner.kind == trace::FieldKind::vtable || parts.size() >= longest_value) continue;
             const bool is_named = inner.kind == trace::FieldKind::member && !inner.name.empty();
-            // The toolkit's own business, as in a cooperative group.
-            if (!type.declared && inner.name == "_data") return "{…}";
-            const std::string text = text_of(inner.type, read, offset + inner.offset, &inner);
-            if (!is_named && text == "{…}") return text;
-            add((is_named ? inner.name + " = " : "") + text);
+            add((is_named ? inner.name + " = " : "") + text_of(inner.type, read, offset + inner.offset, &inner));
         }
         return "{" + parts + "}";
     }

@@ -34,6 +34,9 @@ private:
     BlockStep at_ = 0;
 };
 
+// Its members are the toolkit's own business.
+bool is_cooperative_group(const Model& model, const trace::Type& type);
+
 // A real has as many digits as tell it from its neighbours.
 std::string exact_number(const trace::Type& type, std::uint64_t bits, const trace::Field* field = nullptr);
 

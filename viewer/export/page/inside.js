@@ -34,8 +34,10 @@ function whatIsKept(launch) {
   return `this page has room only for ${kept}. structlab view and structlab serve follow any thread`;
 }
 
-// With no block and no thread, it takes the launch's first in the page, which is a finding's if it has one.
+// With no block and no thread, it takes the one that a lesson speaks of, or else the page's first, which may be a finding's.
 async function enter(wish) {
+  const opening = run.inside.openings[wish.launch];
+  if (opening && wish.block === undefined && wish.thread === undefined) return enter({...wish, thread: brief(opening), visit: 0});
   const from = run;
   latestWish = wish;
   try {
@@ -103,6 +105,7 @@ function showThread() {
   finding ? tellFinding(story, finding) : now.says.forEach((text, index) => add(story, index ? "p" : "h2", text));
   if (finding) for (const caption of now.captions) add(story, "p", caption);
   if (finding) tellRemedy(story, finding);
+  if (now.request) add(story, "p", `This warp ${now.request}.`, "quiet");
   add(story, "p", `Launch ${thread.launch}: ${thread.title}.` + (thread.is_stretch ? " These are only some of a long block's steps; structlab view has the rest." : ""), "quiet");
   get("words").textContent = joined(pieces, now.words);
   get("place").textContent = `line ${now.at.split(":")[1]}\n${visit + 1} / ${thread.count}`;

@@ -73,11 +73,12 @@ function showVerdict(parent, {verdict, problem, is_untouched: isUntouched, is_bu
 function showExercise(sheet, isCurrent) {
   const lesson = stop.id;
   const [files, panel] = showTask(sheet);
-  const [listing, reference] = ["listing", "listing"].map(className => add(files, "div", "", className));
+  const listing = add(files, "div", "", "listing");
   add(panel, "p", "Edit this file in your own editor. It is checked whenever you save.", "quiet");
   const path = Object.assign(add(panel, "pre"), {id: "path"});
   const row = add(panel, "div", "", "row");
   const [verdict, hints, why] = ["verdict", "hints", "why"].map(id => Object.assign(add(panel, "div"), {id}));
+  const reference = add(panel, "div", "", "listing");
   for (const part of [verdict, hints]) part.setAttribute("aria-live", "polite");
   const failed = error => notify(error.message);
   let isSolutionShown = false;

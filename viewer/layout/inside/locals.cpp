@@ -101,7 +101,8 @@ private:
             std::vector<analysis::Leaf> leaves = analysis::leaves_of(block_.model, local.type, most_local_members + 1);
             std::erase_if(leaves, [&](const analysis::Leaf& leaf) { return leaf.offset >= type.size; });
             const bool is_plain = (!type.has_fields() && type.kind != trace::TypeKind::array) || leaves.empty() ||
-                                  leaves.size() > most_local_members || analysis::is_opaque(type);
+                                  leaves.size() > most_local_members || analysis::is_opaque(type) ||
+                                  analysis::is_cooperative_group(block_.model, type);
             if (is_plain) {
                 (local.is_parameter ? arguments : locals).push_back({local.name, type.name, id, {0, local.type}});
                 continue;
