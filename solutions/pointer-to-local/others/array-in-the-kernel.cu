@@ -1,4 +1,4 @@
-// fails: The results are right
+// fails, as the starter does: The results are right
 
 constexpr int most_pixels = 64;
 
