@@ -99,6 +99,7 @@ TEST_CASE("Every solution ran cleanly on an H100, with the virtual device's resu
     const course::Course course = course::load_course(root());
     CHECK(records.size() == course.exercises.size());
     std::vector<std::vector<fs::path>> programs;
+    programs.reserve(course.exercises.size());
     for (const course::Exercise& exercise : course.exercises) programs.push_back({exercise.solution, exercise.driver});
     Bundle solutions(programs, {.library_folders = {fs::canonical(root() / "exercises/support")}});
     for (const course::Exercise& exercise : course.exercises) {

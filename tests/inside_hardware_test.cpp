@@ -109,8 +109,8 @@ TEST_CASE("A thread has the lines and the variables that cuda-gdb showed on an H
             if (who.at(2) == "6,0,0" && pause.line >= 60) pause.variables.at("value") = "10";
         }
         const auto lines_of = [](const std::vector<Pause>& pauses) {
-            std::vector<std::uint32_t> lines;
-            for (const Pause& pause : pauses) lines.push_back(pause.line);
+            std::vector<std::uint32_t> lines(pauses.size());
+            std::ranges::transform(pauses, lines.begin(), &Pause::line);
             return lines;
         };
         INFO(launch.spelled() << ", thread " << who.at(2));

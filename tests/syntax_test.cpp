@@ -8,7 +8,6 @@ namespace structlab::tests {
 namespace {
 
 using analysis::Phrase;
-using analysis::StatementKind;
 using Texts = std::vector<std::string>;
 
 struct Parsed {
@@ -117,10 +116,10 @@ TEST_CASE("The outline tells records, functions, loops and lambdas from initiali
         "    for (;;)\n      each([&](int i) {\n        use(i);\n      });\n  }\n};\nBox<int> b = {3};\n");
     const analysis::Statement* use = parsed.syntax.statements({0, 6}).back();
     CHECK(use->whole.text() == "use(i);");
-    CHECK(use->enclosing(StatementKind::loop)->head.text() == "for (;;)");
-    CHECK(use->enclosing(StatementKind::function)->signature().callee.text() == "Box");
-    CHECK(use->enclosing(StatementKind::record) == parsed.syntax.record_named("Box"));
-    CHECK(parsed.syntax.statements({0, 10}).back()->kind == StatementKind::simple);
+    CHECK(use->enclosing(analysis::StatementKind::loop)->head.text() == "for (;;)");
+    CHECK(use->enclosing(analysis::StatementKind::function)->signature().callee.text() == "Box");
+    CHECK(use->enclosing(analysis::StatementKind::record) == parsed.syntax.record_named("Box"));
+    CHECK(parsed.syntax.statements({0, 10}).back()->kind == analysis::StatementKind::simple);
 }
 
 TEST_CASE("An inserted line keeps the indent, the comment and the branch", "[syntax]") {

@@ -58,12 +58,12 @@ TEST_CASE("traffic names the members, the conflicts and what an optimised build 
     CHECK(member["passes"] == 0);
     CHECK(member["reasons"][0] == "reads .x of each 32-byte Body in *in: 12% of what is fetched is used");
     CHECK(read_in("in_order", "global")["reasons"][0] == "reads *in: every byte that is fetched is used");
-    CHECK(read_in("in_order", "global")["when_optimised"] == "");
+    CHECK(read_in("in_order", "global")["when_optimised"].get<std::string>().empty());
     CHECK_THAT(read_in("whole_point", "global")["when_optimised"], ContainsSubstring("join neighbouring members"));
     CHECK_THAT(read_in("shared_column", "shared")["reasons"][0],
                ContainsSubstring("32 passes a request where 1 would do"));
     CHECK_THAT(read_in("shared_doubles_in_pairs", "shared")["when_optimised"], ContainsSubstring("half the passes"));
-    CHECK(read_in("shared_doubles", "shared")["when_optimised"] == "");
+    CHECK(read_in("shared_doubles", "shared")["when_optimised"].get<std::string>().empty());
     CHECK(read_in("shared_padded_column", "shared")["conflicts"] == 0);
     CHECK_THAT(structlab({"traffic", program}).output,
                ContainsSubstring("global read: 4 requests, 128 sectors, 12% used"));

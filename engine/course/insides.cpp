@@ -56,6 +56,7 @@ std::string what_is_saved(const analysis::Analysis& run, const analysis::Numbere
     if (blocks.contains(wish.block)) return "only a stretch of this block's steps";
     if (blocks.empty()) return fmt::format("no block of launch {}", wish.launch);
     std::vector<std::string> names;
+    names.reserve(blocks.size());
     for (const trace::Triple& block : blocks) names.push_back(analysis::index_in_words(block, launch->grid));
     return fmt::format("only block {} of launch {}", fmt::join(names, " and block "), wish.launch);
 }

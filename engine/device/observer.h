@@ -11,7 +11,6 @@
 namespace structlab::device {
 
 struct Block;
-struct Frame;
 struct Grid;
 
 // A memory instruction within one launch. One in a library's function is a site for each call that the user wrote.

@@ -198,7 +198,7 @@ Json opening_of(const RunView& view) {
 }
 
 std::string output_of(const trace::Trace& recorded) {
-    const std::string output = recorded.standard_output + recorded.standard_error;
+    std::string output = recorded.standard_output + recorded.standard_error;
     if (output.size() <= longest_page_output) return output;
     return output.substr(0, longest_page_output) + "\n… `structlab run` prints all of it.";
 }

@@ -50,6 +50,7 @@ trace::StepIndex find_key_step(const analysis::Analysis& run) {
 
 std::vector<StoryMark> marks_of(const analysis::Finding& finding) {
     std::vector<StoryMark> marks;
+    marks.reserve(finding.story.size());
     for (const analysis::Beat& beat : finding.story)
         marks.push_back({beat.at, std::to_string(marks.size() + 1), ink_of(finding, beat), beat.text});
     if (marks.empty()) marks.push_back({finding.cause, "!", ink_of(finding), finding.message});

@@ -23,9 +23,9 @@ constexpr std::array<Heading, 4> headings{{{ImGuiKey_LeftArrow, ImGuiKey_A, -1, 
 void handle_moving_keys(InsideView& view) {
     for (const auto& [arrow, letter, x, y] : headings) {
         if (is_pressed(arrow, true)) x != 0 ? view.step_by(x) : view.move_cursor(y);
-        if (is_pressed(ImGuiMod_Shift | arrow, true)) view.move_selection(x, y);
+        if (is_pressed(ImGuiKeyChord{ImGuiMod_Shift} | arrow, true)) view.move_selection(x, y);
         if (is_pressed(letter, true)) view.move_thread(x, y);
-        if (is_pressed(ImGuiMod_Shift | letter)) view.move_block(x, y);
+        if (is_pressed(ImGuiKeyChord{ImGuiMod_Shift} | letter)) view.move_block(x, y);
     }
     if (is_pressed(ImGuiKey_Home)) view.go_to_visit(0);
     if (is_pressed(ImGuiKey_End)) view.go_to_visit(SIZE_MAX);

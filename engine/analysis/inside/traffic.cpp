@@ -59,6 +59,7 @@ std::string what_is_reached(const Model& model, const Object* object, std::span<
     for (const WarpRequest& request : requests)
         by_offset[offset_of(request)] = path_in(model, "", id, offset_of(request), request.size).text;
     std::vector<std::string> members;
+    members.reserve(by_offset.size());
     for (const auto& [offset, name] : by_offset) members.push_back(name.empty() ? "padding" : name);
     const std::string named = members.size() > most_named_members ? fmt::format("{} members", members.size())
                                                                   : fmt::to_string(fmt::join(members, ", "));

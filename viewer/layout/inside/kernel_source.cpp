@@ -50,9 +50,10 @@ public:
                                 count - static_cast<int>(view.line_in_frame().line));
              }});
         float y = rect_.top + 6;
-        for (std::uint32_t line = first_line(); line <= lines_.size() && y + height_of(line) <= rect_.bottom;
-             y += height_of(line++))
+        for (std::uint32_t line = first_line(); line <= lines_.size() && y + height_of(line) <= rect_.bottom; ++line) {
             draw_line({centre_.file, line}, {rect_.left + 2, y, rect_.right - 2, y + height_of(line)});
+            y += height_of(line);
+        }
     }
 
 private:

@@ -30,7 +30,7 @@ void Sheet::paragraph(Rect& room, const std::string& text, Ink ink, float size, 
     const auto characters =
         static_cast<std::size_t>(std::max(room.width() / (size * mono_advance * share_of_mono(face)), 8.0F));
     std::istringstream lines(analysis::wrapped(text, characters, "", ""));
-    for (std::string line; room.height() >= height && std::getline(lines, line); room.top += height) {
+    for (std::string line; room.height() >= height && std::getline(lines, line);) {
         const bool is_cut = room.height() < 2 * height && lines.peek() != EOF;
         texts.push_back({{room.left, room.top + height / 2},
                          is_cut ? line + " …" : line,
@@ -39,6 +39,7 @@ void Sheet::paragraph(Rect& room, const std::string& text, Ink ink, float size, 
                          face,
                          Align::left,
                          is_cut ? text : ""});
+        room.top += height;
     }
     room.top += 2;
 }
