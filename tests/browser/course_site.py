@@ -184,6 +184,7 @@ def a_site_has_no_solution_and_replaces_only_itself(browser, scratch):
     assert sorted(each.name for each in again.rglob("*")) == ["CNAME", "index.html", "runs"]
     refused = structlab("export", "site", "--out", scratch / "lab", check=False)
     assert refused.returncode == 2 and "not from `export site`, such as exercises" in refused.stderr
+    assert "cannot make the folder" in structlab("export", "site", "--out", site / "CNAME/site", check=False).stderr
 
 
 def the_whole_course_is_small_and_every_page_opens(browser, scratch):

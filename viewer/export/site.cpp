@@ -45,6 +45,8 @@ void remove_earlier_runs(const fs::path& folder, const std::vector<std::string>&
 std::uint64_t write_site(const course::Course& course, const fs::path& folder,
                          const std::function<void(std::size_t, std::size_t)>& report) {
     require_no_other_work(folder);
+    if (std::error_code error; !fs::create_directories(folder, error) && error)
+        throw base::Error("cannot make the folder " + folder.string() + ": " + error.message());
     std::vector<std::string> names;
     for (const course::Lesson& lesson : course.lessons)
         names.insert(names.end(), {lesson.id + ".broken", lesson.id + ".fixed"});
@@ -59,7 +61,6 @@ std::uint64_t write_site(const course::Course& course, const fs::path& folder,
         report(++done, names.size());
     });
     const std::string page = page_with(PageKind::site, {{"course", course_for_page(course)}});
-    fs::create_directories(folder);
     base::write_file(folder / "index.html", page);
     fs::create_directory(folder / "runs");
     std::uint64_t bytes = page.size();
