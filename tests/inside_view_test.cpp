@@ -180,6 +180,8 @@ TEST_CASE("A lesson's captions are on their thread's steps, and its launch opens
     order(*view, "thread 2");
     view->step_by(1);
     CHECK(narration_of(*view).back().starts_with("Of thread 1: This thread stored"));
+    CHECK_THAT(narration_of(*view)[1],
+               ContainsSubstring("wrote till->takings, as did 2 other lanes, and it now holds 1.5"));
     view->step_by(1);
     CHECK(captions_now(*view).empty());
 

@@ -127,7 +127,8 @@ private:
             if (!is_data) continue;
             if (name.empty())
                 name = analysis::path_of(block_.model, {place.object, place.offset / table->stride() * table->stride()},
-                                         std::min(table->stride(), place.object->size() - 1))
+                                         table->members.empty() ? std::min(table->stride(), place.object->size() - 1)
+                                                                : table->stride())
                            .text;
             if (table->members.empty()) continue;
             const std::string& member = table->member_at(*cell);

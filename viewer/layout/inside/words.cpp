@@ -54,6 +54,14 @@ std::string deed_of(const InsideView& view, const trace::MemoryAccess& access) {
         value_in_words(view, {{place.object, path.offset}, path.type, path.field, block.model.type(path.type).size});
     if (access.kind == trace::AccessKind::read && value == "?")
         return fmt::format("read {}, which nothing has written", path.text);
+    std::size_t rivals = 0;
+    for (unsigned each = 0; access.kind != trace::AccessKind::read && each < trace::lane_count; ++each) {
+        if (each != lane && (access.lanes >> each & 1) != 0 && block.record->address_of(access, each) == address)
+            ++rivals;
+    }
+    if (rivals > 0)
+        return fmt::format("{} {}, as did {}, and it now holds {}", verb, path.text,
+                           base::counted(rivals, "other lane"), value);
     return fmt::format("{} {} = {}", verb, path.text, value);
 }
 
