@@ -140,6 +140,9 @@ def a_program_that_does_not_compile_has_a_page(browser, scratch):
     assert "dynamic initialization is not supported" in browser.value("document.querySelector('#memory').innerText")
     assert browser.count_of(".mark.role") > 0
     browser.inspect("refused")
+    browser.resize(PHONE)
+    browser.reload()
+    assert browser.is_in_sight("#source .line", "shows here", within="#source")
 
 
 def the_grading_pages_fit_a_phone_and_work_by_keyboard(browser, scratch):

@@ -98,7 +98,7 @@ public:
           view_(view),
           story_(story),
           rect_(rect),
-          size_(rect.width() < 520 ? 15 : 17) {}
+          size_(rect.width() < 720 ? 15 : 17) {}
 
     void draw() {
         std::vector<std::string_view> lines = lines_in(draft_.text);
