@@ -65,7 +65,8 @@ class Journal::Writer {
 public:
     Writer(device::Machine& machine, const trace::Settings& settings)
         : machine_(machine),
-          file_(settings.journal_path, std::ios::binary),
+          // It is there, and empty. ext4 would write a file that had been truncated to disk as it is closed.
+          file_(settings.journal_path, std::ios::binary | std::ios::app),
           is_frugal_(settings.keeping == trace::Keeping::suspects) {
         machine.memory.after_release = [this](const Region& region) { note_release(region); };
     }
