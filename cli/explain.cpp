@@ -99,9 +99,7 @@ void print_fixes(const Analysis& result, const fixing::Fixes& fixes) {
     fmt::print("\n");
     const trace::Trace& run = fixes.patched->trace;
     print_output(fixes.lacked_input ? "Given no input, the changed program" : "The changed program", run);
-    const auto left = std::ranges::count_if(fixes.patched->findings, [](const analysis::Finding& finding) {
-        return finding.severity != analysis::Severity::note;
-    });
+    const auto left = std::ranges::count_if(fixes.patched->findings, &analysis::Finding::is_mistake);
     print_paragraphs(
         fmt::format("It {}ended with status {}{}. Check that it does what you meant.",
                     run.standard_output.empty() && run.standard_error.empty() ? "printed nothing, and " : "",

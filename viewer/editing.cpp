@@ -13,12 +13,10 @@
 namespace structlab::viewer {
 namespace {
 
-bool is_mistake_to_mend(const analysis::Finding& finding) { return finding.severity != analysis::Severity::note; }
-
 std::optional<TriedFix> tried_fix_for(const toolchain::Request& request, const analysis::Analysis& run) {
     fixing::Fixes fixes = fixing::try_fixes(request, run, {.input = request.input});
     if (!fixes.patched) return std::nullopt;
-    const auto left = std::ranges::count_if(fixes.patched->findings, is_mistake_to_mend);
+    const auto left = std::ranges::count_if(fixes.patched->findings, &analysis::Finding::is_mistake);
     TriedFix fix{.outcome = left == 0 ? "the run is then clean" : "the run then has " + base::counted(left, "mistake")};
     for (const auto& [file, edits] : fixes.changes) {
         if (run.trace.sources.size() > 1) fix.lines.push_back({.text = "// " + file.path.filename().string()});
@@ -133,7 +131,7 @@ void State::restart_what_if() {
 
 void State::try_a_fix() {
     if (!is_program_ || !opened.result.view || !options_.screenshot.empty() ||
-        std::ranges::none_of(opened.result.view->run->findings, is_mistake_to_mend))
+        std::ranges::none_of(opened.result.view->run->findings, &analysis::Finding::is_mistake))
         return;
     start(trial, [request = opened_request_, run = opened.result.view->run] {
         return Job::Result{.fix = tried_fix_for(request, *run)};

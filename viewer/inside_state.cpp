@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/cancellation.h"
+#include "viewer/futures.h"
 #include "viewer/insides.h"
 #include "viewer/layout/inside/words.h"
 
@@ -37,7 +38,7 @@ bool InsideState::update() {
         });
     }
     return std::erase_if(running_, [](Running& each) {
-               if (each.block.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+               if (!is_ready(each.block)) return false;
                try {
                    if (!each.stop.stop_requested()) each.errand.deliver(each.block.get());
                } catch (const std::exception& error) {

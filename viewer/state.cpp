@@ -9,6 +9,7 @@
 #include "toolchain/installation.h"
 #include "toolchain/project.h"
 #include "toolchain/unit.h"
+#include "viewer/futures.h"
 #include "viewer/insides.h"
 #include "viewer/layout/details.h"
 #include "viewer/runs.h"
@@ -33,11 +34,6 @@ constexpr base::Words<Overlay, 5> overlay_titles{{{Overlay::help, "Help"},
                                                   {Overlay::index, "Index"},
                                                   {Overlay::width, "Width"}}};
 namespace {
-
-template <class Value>
-bool is_ready(const std::future<Value>& future) {
-    return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-}
 
 bool is_as_handed_out(const course::Exercise& exercise, const std::filesystem::path& answer) {
     return std::ranges::all_of(exercise.files, [&](const std::filesystem::path& name) {
@@ -216,7 +212,7 @@ void State::start_in(RunView& view) {
     start_as_asked(view, options_);
     const bool is_unasked = !options_.step && !options_.shows_all && !view.selected && tab == Tab::file;
     const analysis::Finding* finding = view.finding();
-    if (is_unasked && finding != nullptr && finding->severity != analysis::Severity::note &&
+    if (is_unasked && finding != nullptr && finding->is_mistake() &&
         (view.run->trace.journal || !view.run->trace.blocks.empty()) &&
         std::ranges::count_if(finding->story, [](const analysis::Beat& beat) { return beat.moment.has_value(); }) > 1)
         enter_launch();

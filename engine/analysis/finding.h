@@ -50,6 +50,7 @@ struct Finding {
     std::set<const Object*> subjects;  // the memory that it and its consequences are about
     std::vector<Patch> repairs;
 
+    [[nodiscard]] bool is_mistake() const { return severity != Severity::note; }
     [[nodiscard]] bool is_unreleased_memory() const { return means_unreleased_memory(code); }
 };
 

@@ -34,8 +34,7 @@ public:
             if (index + 1 == finding.story.size() || finding.story[index + 1].at != beat.at)
                 excerpt(beat.at, beat.at == finding.cause);
         }
-        const std::string picture =
-            style_.pictures && finding.severity != Severity::note ? text_picture(analysis_, finding) : "";
+        const std::string picture = style_.pictures && finding.is_mistake() ? text_picture(analysis_, finding) : "";
         if (!picture.empty()) text_ += "\n" + base::printable(picture) + "\n";
         for (const Beat& beat : finding.consequences)
             paragraph("  then: ", fmt::format("{}: {}.", place(beat.at), beat.text));

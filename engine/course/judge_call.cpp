@@ -46,9 +46,7 @@ std::optional<analysis::Finding> moment_of(const analysis::Analysis& run, const 
 
 }  // namespace
 
-bool counts(const analysis::Finding& finding) {
-    return finding.severity != analysis::Severity::note || finding.is_unreleased_memory();
-}
+bool counts(const analysis::Finding& finding) { return finding.is_mistake() || finding.is_unreleased_memory(); }
 
 Verdict call_judge(const Order& order) {
     const auto folder = std::make_shared<std::pair<base::ScratchFolder, fs::path>>();

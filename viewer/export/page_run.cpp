@@ -215,7 +215,7 @@ Json finding_for_page(const analysis::Finding& finding) {
     }
     return {{"step", finding.time == 0 ? 0 : finding.step},
             {"message", finding.message},
-            {"is_mistake", finding.severity != analysis::Severity::note},
+            {"is_mistake", finding.is_mistake()},
             {"ink", shades_of(ink_of(finding)).name},
             {"cause", key_of(finding.cause)},
             {"symptom", key_of(finding.symptom)},

@@ -177,6 +177,7 @@ Json threads_for_page(const RunView& view, const ThreadRoom& room, InsideView* o
     if (opened != nullptr) writer.add(*opened);
     add_threads_of_findings(view, writer);
     for (const ThreadCaption& caption : view.kernel_captions) {
+        if (writer.openings.contains(std::to_string(caption.launch))) continue;
         const std::unique_ptr<InsideView> inside = inside_of(view, caption.launch);
         if (!writer.fetch(*inside)) continue;
         writer.add(*inside);

@@ -51,12 +51,6 @@ Array array_of(const Model& model, Place start, trace::TypeId element, std::uint
     return array;
 }
 
-std::uint64_t size_of_leaf(const Model& model, const Leaf& leaf) {
-    if (leaf.field != nullptr && leaf.field->bit_count != 0)
-        return (leaf.field->bit_offset + leaf.field->bit_count + 7) / 8;
-    return std::max<std::uint64_t>(model.type(leaf.type).size, 1);
-}
-
 // The bits of its value, and how many there are.
 std::pair<std::uint64_t, std::uint64_t> bits_of_leaf(const Model& model, const Leaf& leaf, std::uint64_t bits) {
     if (leaf.field == nullptr || leaf.field->bit_count == 0 || leaf.field->bit_count >= 64)
@@ -76,6 +70,12 @@ double number_of_leaf(const Model& model, const Leaf& leaf, std::uint64_t stored
 }
 
 }  // namespace
+
+std::uint64_t size_of_leaf(const Model& model, const Leaf& leaf) {
+    if (leaf.field != nullptr && leaf.field->bit_count != 0)
+        return (leaf.field->bit_offset + leaf.field->bit_count + 7) / 8;
+    return std::max<std::uint64_t>(model.type(leaf.type).size, 1);
+}
 
 std::uint64_t Array::offset_of(std::uint64_t index) const {
     if (pitch == 0) return start.offset + index * stride;

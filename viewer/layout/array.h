@@ -9,6 +9,9 @@
 
 namespace structlab::viewer {
 
+// The bytes that hold it, and at least one.
+std::uint64_t size_of_leaf(const analysis::Model& model, const analysis::Leaf& leaf);
+
 struct Array {
     // One scalar of each element; an array of numbers has just one, with no name.
     struct Member {

@@ -16,10 +16,8 @@
 namespace structlab::viewer {
 namespace {
 
-bool is_mistake(const analysis::Finding& finding) { return finding.severity != analysis::Severity::note; }
-
 trace::StepIndex find_key_step(const analysis::Analysis& run) {
-    if (!run.findings.empty() && is_mistake(run.findings.front())) return run.findings.front().step;
+    if (!run.findings.empty() && run.findings.front().is_mistake()) return run.findings.front().step;
     trace::StepIndex found = 0;
     bool has_own = false;
     for (trace::StepIndex index = 0; index < run.model.steps.size(); ++index) {
@@ -60,7 +58,7 @@ std::vector<StoryMark> marks_of(const analysis::Finding& finding) {
 void add_other_findings(const analysis::Analysis& run, std::vector<StoryMark>& marks) {
     for (const analysis::Finding& finding : run.findings) {
         const auto is_there = [&](const StoryMark& mark) { return mark.at == finding.cause && !mark.label.empty(); };
-        if (is_mistake(finding) && std::ranges::none_of(marks, is_there))
+        if (finding.is_mistake() && std::ranges::none_of(marks, is_there))
             marks.push_back({finding.cause, "!", ink_of(finding), finding.message});
     }
 }
@@ -68,7 +66,7 @@ void add_other_findings(const analysis::Analysis& run, std::vector<StoryMark>& m
 RunView::RunView(std::shared_ptr<const analysis::Analysis> analysed)
     : run(std::move(analysed)), arranger(*run), timeline(*run), captions(step_count()), key_step(find_key_step(*run)) {
     go_to(key_step);
-    if (finding() != nullptr && is_mistake(run->findings.front())) show_finding(0);
+    if (finding() != nullptr && run->findings.front().is_mistake()) show_finding(0);
 }
 
 const analysis::Finding* RunView::finding() const {

@@ -27,9 +27,7 @@ bool is_cudas(const analysis::StepInfo& step) {
     return step->kind == StepKind::call || step->kind == StepKind::kernel || step->kind == StepKind::transfer;
 }
 
-bool is_marked_mistake(const analysis::Finding& finding) {
-    return finding.time != 0 && finding.severity != analysis::Severity::note;
-}
+bool is_marked_mistake(const analysis::Finding& finding) { return finding.time != 0 && finding.is_mistake(); }
 
 }  // namespace
 

@@ -65,9 +65,8 @@ void handle_inside_keys(InsideView& view, const Sheet& sheet) {
         handle_showing_keys(view);
     }
     if (is_pressed(ImGuiKey_N) || is_pressed(ImGuiMod_Shift | ImGuiKey_N)) view.go_to_launch(is_pressed(ImGuiKey_N));
-    if (const analysis::Finding* shown = finding_inside(*view.run, view.launch, view.finding);
-        shown != nullptr && is_pressed(ImGuiKey_K))
-        view.enter(*shown);
+    if (!is_pressed(ImGuiKey_K)) return;
+    if (const analysis::Finding* shown = finding_inside(*view.run, view.launch, view.finding)) view.enter(*shown);
 }
 
 // True if it did something, after which the sheet is out of date.

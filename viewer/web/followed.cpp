@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/cancellation.h"
+#include "viewer/futures.h"
 
 namespace structlab::viewer {
 
@@ -21,11 +22,8 @@ void Followed::start(std::function<Result()> work) {
 }
 
 bool Followed::collect() {
-    const auto has_ended = [](const std::future<Result>& work) {
-        return work.valid() && work.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-    };
-    given_up_.remove_if(has_ended);
-    if (!has_ended(pending_)) return false;
+    given_up_.remove_if(is_ready<Result>);
+    if (!is_ready(pending_)) return false;
     result = pending_.get();
     result.revision = starts_;
     return true;

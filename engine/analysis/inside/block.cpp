@@ -65,10 +65,11 @@ trace::Trace births_of(const trace::BlockRecord& record) {
 
 // A kernel that is given `data + 3` counts from there.
 void number_from_its_handle(const Model& model, Object& object) {
+    const std::uint64_t stride = model.type(object.element).size;
+    if (object.is_variable() || stride == 0) return;
     const auto holder = std::ranges::find_if(
         object.holders, [&](const Holding* each) { return path_of(model, each->place).text == object.handle; });
-    const std::uint64_t stride = model.type(object.element).size;
-    if (object.is_variable() || holder == object.holders.end() || stride == 0) return;
+    if (holder == object.holders.end()) return;
     const std::uint64_t offset = (*holder)->value - object.birth->address;
     if (offset < object.size() && offset % stride == 0) object.first = offset;
 }

@@ -197,6 +197,10 @@ std::vector<Traffic> traffic_in(std::string_view bytes, const trace::Trace& run)
     return all;
 }
 
+Space space_at(Place place) {
+    return place ? trace::space_of(place.object->storage()).value_or(Space::global) : Space::global;
+}
+
 const char* name_of(Space space) {
     constexpr base::Words<Space, 3> names{
         {{Space::global, "global"}, {Space::shared, "shared"}, {Space::constant, "constant"}}};

@@ -29,6 +29,8 @@ std::string requests_in_words(const Model& model, const Object* object, trace::S
 // Of a file that the runtime wrote. Those that name no line of the run are left out.
 std::vector<trace::Traffic> traffic_in(std::string_view bytes, const trace::Trace& run);
 
+// Global memory, unless it is known to be another.
+trace::Space space_at(Place place);
 const char* name_of(trace::Space space);
 
 }  // namespace structlab::analysis

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "viewer/layout/array.h"
+
 namespace structlab::viewer {
 namespace {
 
@@ -88,10 +90,7 @@ std::optional<Element> AreaTable::at(CellIndex cell) const {
     const std::uint64_t index = members.empty() ? cell.row * columns + cell.column : cell.row;
     if (index >= count_) return std::nullopt;
     const analysis::Leaf& leaf = leaves_[members.empty() ? 0 : cell.column];
-    const bool is_bit_field = leaf.field != nullptr && leaf.field->bit_count != 0;
-    const std::uint64_t size =
-        is_bit_field ? (leaf.field->bit_offset + leaf.field->bit_count + 7) / 8 : model_->type(leaf.type).size;
-    return Element{{object, index * stride_ + leaf.offset}, leaf.type, leaf.field, std::max<std::uint64_t>(size, 1)};
+    return Element{{object, index * stride_ + leaf.offset}, leaf.type, leaf.field, size_of_leaf(*model_, leaf)};
 }
 
 std::optional<CellIndex> AreaTable::cell_of(std::uint64_t offset) const {

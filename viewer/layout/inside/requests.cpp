@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "analysis/inside/traffic.h"
 #include "base/text.h"
 #include "viewer/layout/inside/sheet.h"
 #include "viewer/layout/inside/words.h"
@@ -173,8 +174,7 @@ void draw_requests(const InsideView& view, const Rect& rect, Sheet& sheet) {
     const trace::MemoryAccess& access = *accesses[index];
     const analysis::Block& block = *view.first->block;
     const analysis::Place place = block.place_at(access.base);
-    const trace::Space space =
-        place ? trace::space_of(place.object->storage()).value_or(trace::Space::global) : trace::Space::global;
+    const trace::Space space = analysis::space_at(place);
     const trace::Cost cost = trace::cost_of(space, block.request_of(access));
     const bool is_wasteful =
         space == trace::Space::global ? cost.sectors > 1 && cost.percent_used() < 100 : cost.conflicts() > 0;

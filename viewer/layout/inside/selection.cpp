@@ -1,4 +1,5 @@
 // Picking an element inside a launch, and the threads that use it.
+#include "analysis/inside/traffic.h"
 #include "viewer/layout/inside/inside_view.h"
 
 namespace structlab::viewer {
@@ -26,10 +27,7 @@ std::size_t InsideView::shown_request(const std::vector<const trace::MemoryAcces
     const analysis::Block& block = *first->block;
     const auto weight = [&](const trace::MemoryAccess* access) {
         const std::uint64_t address = block.record->address_of(*access, first->thread % trace::lane_count);
-        const analysis::Place place = block.place_at(address);
-        const trace::Space space =
-            place ? trace::space_of(place.object->storage()).value_or(trace::Space::global) : trace::Space::global;
-        const trace::Cost cost = trace::cost_of(space, block.request_of(*access));
+        const trace::Cost cost = trace::cost_of(analysis::space_at(block.place_at(address)), block.request_of(*access));
         const bool is_blamed = is_at_finding() && std::ranges::any_of(finding->story, [&](const analysis::Beat& beat) {
                                    return beat.moment && beat.moment->address == address;
                                });

@@ -60,7 +60,7 @@ void Sheet::button(const Rect& rect, const std::string& label, const std::string
 
 Ink ink_of_thread(const InsideView& view, bool is_second) {
     if (is_second) return Ink::caution;
-    return view.is_at_finding() && view.finding->severity != analysis::Severity::note ? Ink::alarm : Ink::host;
+    return view.is_at_finding() && view.finding->is_mistake() ? Ink::alarm : Ink::host;
 }
 
 }  // namespace structlab::viewer

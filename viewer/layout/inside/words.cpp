@@ -232,7 +232,7 @@ std::string request_in_words(const analysis::Block& block, const trace::MemoryAc
     const analysis::Place place = block.place_at(access.base);
     if (!place) return "reaches no device memory";
     const trace::WarpRequest request = block.request_of(access);
-    const trace::Space space = trace::space_of(place.object->storage()).value_or(trace::Space::global);
+    const trace::Space space = analysis::space_at(place);
     return analysis::requests_in_words(block.model, place.object, space, access.kind, {&request, 1},
                                        trace::cost_of(space, request));
 }
